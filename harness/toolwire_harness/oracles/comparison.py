@@ -19,8 +19,7 @@ from toolwire_harness.workers.child import ChildError, python_child
 
 Argument = dict[str, Any]
 
-_PROOF_SECONDS = 2.0
-_SECOND_SOURCE_SECONDS = 20.0  # It keeps a much shorter limit of its own, in CPU time.
+_PATIENCE_SECONDS = 20.0  # Each child keeps a much shorter limit of its own, in CPU time.
 _SECOND_SOURCE_BYTES = 500  # On larger schemas it mostly runs out of time.
 _CONFIRMATIONS = 4
 _WHOLE_FLOAT = re.compile(r"\.0|e\+")
@@ -95,7 +94,8 @@ class Comparer:
         cross_check = dice.chance(effort.cross_check)
         if same:
             return sorter.finish(cross_check)
-        settled, differences = self._prove(index, sorter) if dice.chance(effort.proof) else (False, [])
+        proves = dice.chance(effort.proof)
+        settled, differences = self._prove(index, sorter, effort.proof_seconds) if proves else (False, [])
         # The prover is cross-checked as the validators are.
         if settled and not (cross_check or sorter.has_witness):
             return sorter.finish(cross_check)
@@ -113,7 +113,7 @@ class Comparer:
             sorter.sort(self._draw(index, dice, sorter.evidence))
         return sorter.finish(cross_check)
 
-    def _prove(self, index: Index, sorter: "_Sorter") -> tuple[bool, list[Any]]:
+    def _prove(self, index: Index, sorter: "_Sorter", seconds: float) -> tuple[bool, list[Any]]:
         """Whether more arguments would show nothing, and schemas for where a witness may be."""
         question = {
             "original": index.root,
@@ -122,9 +122,10 @@ class Comparer:
             "wire_draft": sorter.wire.index.draft.number,
             "both_ways": sorter.lossless,
             "has_instance": bool(sorter.evidence.accepted),
+            "seconds": seconds,
         }
         try:
-            answer = self._prover.ask(dumps(question), _PROOF_SECONDS)
+            answer = self._prover.ask(dumps(question), _PATIENCE_SECONDS)
         except ChildError:
             sorter.evidence.abstentions += 1
             return False, []
@@ -141,7 +142,7 @@ class Comparer:
         question = {"schema": index.root | {"type": "object"}, "count": 8, "seed": dice.between(0, 2**30)}
         instances = None
         with suppress(ChildError):
-            instances = self._second_source.ask(dumps(question), _SECOND_SOURCE_SECONDS)["instances"]
+            instances = self._second_source.ask(dumps(question), _PATIENCE_SECONDS)["instances"]
         evidence.abstentions += instances is None
         return instances or []
 

@@ -69,7 +69,7 @@ class Rejection:
     def __init__(self, status: int | None, body: Any) -> None:
         self.status, self.body = status, body
         self._said = list(statements(body))
-        self._words = [plain(statement) for statement in self._said]
+        self._words = tuple(map(plain, self._said))
 
     @classmethod
     def from_text(cls, text: str) -> "Rejection":
@@ -98,7 +98,7 @@ class Rejection:
         """A finer `kind`, which goes by the words alone."""
         # A gateway's name for an error is often wrong, so it counts only when the words say nothing.
         named = "overflow" if "ContextWindowExceededError" in self.text else None
-        return next(answers("topic", self._words), named)
+        return next(iter(answers("topic", self._words)), named)
 
     @cached_property
     def kind(self) -> ErrorKind:
@@ -177,7 +177,7 @@ class Rejection:
         """The name of the target that the error names as its sender, or else whose wording it is."""
         if named := _PROVIDER.search(self.text):
             return named[1].lower().replace("kimi", "moonshot")
-        return next(answers("provider", [self.text.lower()]), None)
+        return next(iter(answers("provider", (self.text.lower(),))), None)
 
     @cached_property
     def tool_codes(self) -> frozenset[str]:

@@ -1,8 +1,8 @@
 """The general rules for reading an error. One-off wordings are in `wordings.toml`."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from toolwire.rejections.cures import CURE_RULES
@@ -208,8 +208,11 @@ def rules(question: str) -> dict[str, list[Rule]]:
     return table
 
 
-def answers(question: str, texts: Sequence[str]) -> Iterator[str]:
+@lru_cache(maxsize=128)  # The same rejection tends to come on every turn.
+def answers(question: str, texts: tuple[str, ...]) -> tuple[str, ...]:
     """Those answers with a rule that holds for one of the texts."""
-    for answer, candidates in rules(question).items():
-        if any(rule.holds(text) for rule in candidates for text in texts):
-            yield answer
+    return tuple(
+        answer
+        for answer, candidates in rules(question).items()
+        if any(rule.holds(text) for rule in candidates for text in texts)
+    )

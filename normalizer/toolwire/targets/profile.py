@@ -347,7 +347,8 @@ class Target:
 
     def __hash__(self) -> int:
         # Every request looks up its target's rules, and hashing all the fields would show in the time.
-        return hash(self.name)
+        # The limits are what derived targets of one name mostly differ in.
+        return hash((self.name, self.max_bytes, self.max_depth, self.max_properties, self.max_enum_members))
 
     def __repr__(self) -> str:
         return f"<toolwire.Target {self.name}>"

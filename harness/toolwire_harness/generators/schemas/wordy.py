@@ -28,7 +28,7 @@ def wordy(dice: Dice) -> Node:
 
     union = {
         dice.pick(("anyOf", "oneOf")): [
-            variant(number) for number in range(dice.pick((*[2] * 8, 3, 3, 3, 3, 6, 6, 40)))
+            variant(number) for number in range(dice.pick((*[2] * 8, 3, 3, 3, 3, 6, 6, 14)))
         ]
     }
     if dice.chance(0.6):
