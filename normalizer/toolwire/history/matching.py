@@ -49,9 +49,10 @@ def _in_order(calls: list[Part], results: list[Part], shuffled: Container[int]) 
     if len(calls) != len(results):
         return []
     # A result that is turns late may come before or after a newer call's.
-    if len(calls) > 1 and (
-        calls[0].turn != calls[-1].turn or (calls[0].needs_id and calls[0].turn in shuffled)
-    ):
+    if calls and calls[0].turn != calls[-1].turn:
+        return []
+    # Among copies of one call, no order is wrong.
+    if any(call.data != calls[0].data for call in calls) and calls[0].needs_id and calls[0].turn in shuffled:
         return []
     pairs = list(zip(calls, results, strict=True))
     fit = (

@@ -36,14 +36,14 @@ def tangled_history(seed: int) -> HistoryTrial:
     rng = Random(seed)
     format = rng.choice(list(AUTHORS))
     author = AUTHORS[format](rng)
-    messages = [author.say("user"), *author.exchange(rng.choice((1, 2, 2, 3)))]
+    messages = [author.say("user"), *author.exchange(rng.choice((1, 1, 2, 2, 3)))]
     if rng.random() < 0.5:
         messages += author.exchange(rng.choice((1, 2)))
     if rng.random() < 0.4:
         messages += [*author.reply(), author.say("user")]
-    for damage in rng.choices(rng.choice((DAMAGES, MISPAIRINGS)), k=rng.randint(2, 5)):
+    for damage in rng.choices(rng.choice((DAMAGES, MISPAIRINGS)), k=rng.choice((1, 2, 2, 3, 3, 4))):
         damage(messages, author)
-    target = rng.choice([None, *TARGETS.values()])
+    target = rng.choice([None, *[TARGETS["portable"]] * 4, *TARGETS.values()])  # That one has most rules.
     return HistoryTrial(messages, format, target, rng.random() < 0.15, origin=f"tangled history {seed}")
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from toolwire_harness.generators.histories.conversations import Author, ChatAuthor
@@ -129,6 +130,41 @@ def retry(messages: list[Json], author: Author) -> None:
             item.container.insert(item.position() + 1, again)
 
 
+def rerun(messages: list[Json], author: Author) -> None:
+    """A reply is stored twice, and one of its tools runs twice."""
+    call = _pick(messages, author, "call")
+    results = [it for it in items(messages, "result") if call and it.id == call.id and it.at > call.at]
+    if call and results:
+        again = _with_output(results[0], author.answer(author.text("output")))
+        results[0].container.insert(results[0].position() + 1, again)
+        messages.insert(call.at, copied(messages[call.at]))
+
+
+def mislabel(messages: list[Json], author: Author) -> None:
+    """A loop stores a result under the id of the one before it."""
+    if pairs := list(pairwise(items(messages, "result"))):
+        one, other = author.rng.choice(pairs)
+        if not (one.goes_by_name or other.goes_by_name):
+            other.fields[other.id_field] = one.id
+
+
+def stream_on(messages: list[Json], author: Author) -> None:
+    """The rest of a streamed reply is stored as a message of its own."""
+    if call := _pick(messages, author, "call"):
+        messages.insert(call.at + 1, author.say("assistant"))
+
+
+def interrupt_thought(messages: list[Json], author: Author) -> None:
+    """Someone speaks right after the model's reasoning."""
+    if thought := _pick(messages, author, "signed", "unsigned"):
+        messages.insert(thought.at + 1, author.say(author.rng.choice(("user", author.system_role()))))
+
+
+def prefill(messages: list[Json], author: Author) -> None:
+    """The agent opens the next reply for the model, with next to nothing."""
+    messages.append(author.message("assistant", author.rng.choice(("", " ", []))))
+
+
 def switch_model(messages: list[Json], author: Author) -> None:
     """Part of the history comes from a provider with other ids: dotted, long, restarting or empty."""
     shape = author.rng.choice(_ID_SHAPES)
@@ -238,29 +274,11 @@ def relay_items(messages: list[Json], author: Author) -> None:
 
 # Those that leave it in doubt which result answers which call.
 MISPAIRINGS: tuple[Damage, ...] = (
-    interject,
-    crash,
-    lose_turn,
-    race,
-    race,
-    abort,
-    abort,
-    retry,
-    restart_ids,
-    lose_id,
+    *(interject, crash, lose_turn, race, race, race, abort, abort, abort, retry),
+    *(restart_ids, restart_ids, lose_id, lose_id, rerun, mislabel, stream_on),
 )
 DAMAGES: tuple[Damage, ...] = (
-    *(compact, interject, type_ahead, crash, lose_turn, race, abort, retry, restart_ids, restart_ids),
-    *(
-        switch_model,
-        lose_id,
-        lose_id,
-        lose_name,
-        lose_signature,
-        save_blank,
-        cut_stream,
-        return_nothing,
-        convert_badly,
-        relay_items,
-    ),
+    *(compact, interject, type_ahead, crash, lose_turn, race, abort, retry, restart_ids, switch_model),
+    *(lose_id, lose_name, lose_signature, save_blank, save_blank, cut_stream, return_nothing),
+    *(convert_badly, relay_items, interrupt_thought, prefill),
 )

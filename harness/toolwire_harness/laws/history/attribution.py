@@ -93,6 +93,8 @@ def _objections(facts: HistoryFacts, call: Item, result: Item) -> Iterator[str]:
         yield "it names another tool"
     if "" not in (call.own_id, result.own_id) and not is_tied:
         yield "their ids differ"
+    if not is_tied and result.type.endswith("_output") and not _is_kin(call, result):
+        yield "no id ties them, and it is of another kind"
     if not is_tied and before.turn(call) != before.turn(result):
         yield "no id ties them, and they are of different turns"
     if (
@@ -108,6 +110,7 @@ def _objections(facts: HistoryFacts, call: Item, result: Item) -> Iterator[str]:
         )
         if is_answer and not is_guess and not own.is_running and (is_tied or call.id != ""):
             is_rerun = before.turn(own) == before.turn(result) and len(_namesakes(before, call)) == 1
+            is_rerun = is_rerun and not _is_in_siblings_place(before, call, own, result)
             is_first = before.precedes(result, own) and stands
             if not (is_rerun or is_first or _has_rival(before, call)):
                 yield "that call had its own"
@@ -122,8 +125,24 @@ def _objections(facts: HistoryFacts, call: Item, result: Item) -> Iterator[str]:
         yield "there are fewer results than calls, so that its position tells nothing"
 
 
+def _is_in_siblings_place(history: Outline, call: Item, own: Item, result: Item) -> bool:
+    """Whether each call of the exchange has a result in its place, and the one in another's has this call's id."""
+    calls = [it for it in history.calls if history.exchange(it) == history.exchange(call)]
+    results = [it for it in history.results if history.is_behind(it, call)]
+    if len(calls) != len(results) or result not in results[results.index(own) + 1 :]:
+        return False
+    sibling = calls[results.index(result)]
+    is_unanswered = sibling.id != "" and not any(it.id in (sibling.id, "") for it in history.results)
+    is_plain = not any(it.is_servers or it.is_gemini for it in (*calls, *results))
+    return is_plain and is_unanswered and calls.index(call) == results.index(own) and not result.name
+
+
 def _is_pair(call: Item, result: Item) -> bool:
     return bool(call.value.get(PAIR) == result.value.get(PAIR) and call.is_servers == result.is_servers)
+
+
+def _is_kin(call: Item, result: Item) -> bool:
+    return result.type in ("", "tool_result", f"{call.type}_output", call.type.replace("_call", "_output"))
 
 
 def _is_real(result: Item) -> bool:
@@ -171,7 +190,7 @@ def lost_answers(facts: HistoryFacts) -> Iterator[str]:
     """A result that the input clearly ties to a call has to answer it after a strict repair."""
     before, after = facts.before, facts.after
     kept = answers(after)
-    for call, result in (*_tied_by_id(facts), *_tied_by_turn(before)):
+    for call, result in (*_tied_by_id(facts), *_tied_by_turn(before), *_tied_to_copies(before)):
         if not any(is_same(call, c) and is_same(result, r) for c, r in kept):
             yield f"the real result in message {result.at} no longer answers its call"
     for result in before.results:
@@ -197,7 +216,11 @@ def _tied_by_id(facts: HistoryFacts) -> Iterator[tuple[Item, Item]]:
         real = [it for it in results if _is_real(it)]
         if before.precedes(first, call):
             is_clear = len(copies) == 1 and not (is_counted and _is_apart(before, first, call))
-            if is_clear and results == real == [first] and not (is_counted and first.is_running):
+            # It takes the place of a stand-in too, unless it may be another call's.
+            is_doubtful = is_counted or _is_apart(before, first, call) or is_continued(before, facts.trial)
+            if results != real and (is_doubtful or first.is_running):
+                continue
+            if is_clear and real == [first] and not (is_counted and first.is_running):
                 yield call, first
         elif len(copies) > 1:
             yield from ((call, first) for _ in results if len(results) == 1)
@@ -208,6 +231,25 @@ def _tied_by_id(facts: HistoryFacts) -> Iterator[tuple[Item, Item]]:
                 yield call, result
         elif real and not any(it.is_running for it in results):
             yield from ((call, result) for result in _last_word(before, call, results, real))
+
+
+def _tied_to_copies(history: Outline) -> Iterator[tuple[Item, Item]]:
+    """Copies of a call in one turn have room for as many real results, if those come after them and together."""
+    for call in history.calls:
+        copies = [it for it in history.calls if it.id == call.id != ""]
+        if len(copies) < 2 or call is not copies[0] or call.is_servers or call.is_gemini:
+            continue
+        results = [it for it in history.results if it.id == call.id]
+        real = [it for it in results if _is_real(it)]
+        if (
+            all(it.value == call.value and history.turn(it) == history.turn(call) for it in copies)
+            and all(_is_pair(call, it) and it.name in ("", call.name) and not it.is_running for it in results)
+            and all(history.precedes(copies[-1], it) for it in results)
+            and len(real) == len({str(it.words) for it in real}) in (1, len(copies))
+            and (len(real) > 1 or results == real)
+            and len({history.turn(it) for it in real}) == 1
+        ):
+            yield from ((call, result) for result in real)
 
 
 def _last_word(history: Outline, call: Item, results: list[Item], real: list[Item]) -> list[Item]:
@@ -279,5 +321,4 @@ def _tied_by_turn(history: Outline) -> Iterator[tuple[Item, Item]]:
 def _may_guess(history: Outline, call: Item, result: Item) -> bool:
     """Whether one of them has lost its id, and the other's ties it to nothing else."""
     is_alone = sum(it.id == (call.id or result.id) != "" for it in history.of("call", "result")) <= 1
-    is_kin = result.type in ("", "tool_result", f"{call.type}_output")
-    return "" in (call.id, result.id) and is_alone and is_kin
+    return "" in (call.id, result.id) and is_alone and _is_kin(call, result)

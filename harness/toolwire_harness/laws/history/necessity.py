@@ -11,6 +11,7 @@ from toolwire_harness.spec.history import PAIR, Item, Outline, strings
 
 _MOVES = {"displaced-result", "early-result", "duplicate-result"}
 _UNPAIRED = {*_MOVES, "orphaned-result", "missing-result", "illegal-id", "repeated-id"}
+_MAY_BE_UNCOVERED = {"role-order", "empty-message"}  # by taking a result from between others
 _FAILURE_FLAGS = {
     "tool_result": ("is_error", True),
     "apply_patch_call_output": ("status", "failed"),
@@ -33,6 +34,11 @@ def _moves(facts: HistoryFacts) -> Iterator[str]:
     before, moved = facts.before, facts.moved
     if moved is not before and not any(code in _UNPAIRED for code, _ in facts.faults(before)):
         yield "the normal repair moved what was in its place"
+    misplaced = [(code, item) for code, item in facts.faults(before) if code in _MOVES]
+    if moved is not before and misplaced and all(_follows_joined_turn(facts, it) for _, it in misplaced):
+        yield "the normal repair took apart a turn that the provider joins"
+    if moved is not before and (added := _codes(facts, moved) - _codes(facts, before) - _MAY_BE_UNCOVERED):
+        yield f"the normal repair led to {min(added)}"
     for code, result in facts.faults(moved):
         namesakes = [it for it in moved.of("call", "result") if it.id == result.id != ""]
         is_clear = len(namesakes) == 2 and len({it.name for it in namesakes} - {""}) <= 1
@@ -44,6 +50,32 @@ def _moves(facts: HistoryFacts) -> Iterator[str]:
         places = [int(change.pointer.split("/")[1]) for change in repair.changes]
         if places != sorted(places) or not all(0 <= at < len(before.messages) for at in places):
             yield "the changes do not point into the history in order"
+
+
+def _codes(facts: HistoryFacts, history: Outline) -> set[str]:
+    return {code for code, _ in facts.faults(history)}
+
+
+def _follows_joined_turn(facts: HistoryFacts, result: Item) -> bool:
+    """Whether only the rest of its call's reply, and then only results, stand between the call and this result."""
+    history = facts.before
+    namesakes = [it for it in history.of("call", "result") if it.id == result.id != ""]
+    if facts.trial.format not in ("anthropic", "gemini") or [it.kind for it in namesakes] != [
+        "call",
+        "result",
+    ]:
+        return False
+    roles = history.roles[namesakes[0].at : result.at + 1]
+    replies = roles.count("assistant")
+    ahead = [
+        it for it in history.items if it.at >= namesakes[0].at + replies and history.precedes(it, result)
+    ]
+    return (
+        replies > 1
+        and roles[replies:] == ["user"] * (len(roles) - replies) != []
+        and all(len(history.inside[it.at]) > 1 and it.kind in ("message", "result") for it in ahead)
+        and not any(it.is_servers for it in namesakes)
+    )
 
 
 def _is_in_joined_turn(facts: HistoryFacts, call: Item, result: Item) -> bool:
@@ -206,7 +238,7 @@ def _keeps_a_turn(before: Outline, after: Outline, at: int) -> bool:
 
 
 def _turns(facts: HistoryFacts) -> Iterator[str]:
-    """Where roles matter, the user who spoke first or last still does."""
+    """Where roles matter, the user who spoke first, last or between two replies still does."""
     if not _minds_roles(facts) or not facts.before.roles or not facts.after.roles:
         return
     old, new = (
@@ -221,6 +253,12 @@ def _turns(facts: HistoryFacts) -> Iterator[str]:
         and not facts.after.inside[-1][0].is_async
     ):
         yield "the assistant's message has become a prefill"
+    before, after = facts.before, facts.after
+    for at, message in enumerate(before.messages[1:], 1):
+        was_asked = before.roles[at] == "assistant" and before.roles[at - 1] in ("user", "tool")
+        is_kept = was_asked and before.messages.count(message) == after.messages.count(message) == 1
+        if is_kept and ["", *after.roles][after.messages.index(message)] == "assistant":
+            yield "two of the assistant's turns have become one"
 
 
 LAW = history_law("necessity", _check, opt_in=True)

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import toolwire
+from toolwire_harness.generators.dice import Dice
 from toolwire_harness.laws.history.curing import chosen_demands, harms, known_needs
 from toolwire_harness.laws.history.facts import HistoryFacts, SubjectError
 from toolwire_harness.laws.history.law import history_law
@@ -64,6 +65,8 @@ class _Provider:
 def _check(facts: HistoryFacts) -> Iterator[str]:
     if needs := known_needs(facts):
         yield from _first_sends(facts, needs)
+        return
+    if facts.is_own and not Dice.seeded(facts.trial.origin).chance(facts.effort.resends):
         return
     first = next(iter(_REJECTIONS))
     cases = [(first, 9, facts.repairer.send, False)]

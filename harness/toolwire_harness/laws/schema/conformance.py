@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from toolwire import Violation
+from toolwire import Target, Violation
 from toolwire_harness.findings.storage import store_schema
 from toolwire_harness.laws.law import Law, Problem
 from toolwire_harness.laws.schema.facts import SchemaFacts
@@ -10,11 +10,17 @@ from toolwire_harness.laws.schema.shrinking import shrink_schema
 from toolwire_harness.oracles.reference.schemas import Fault, first_fault
 from toolwire_harness.workers.outcome import gist
 
+_NO_RULES = Target("no rules")
+
 
 def _check(facts: SchemaFacts) -> Iterator[Problem]:
     violations = facts.check(facts.wire_schema) if facts.changed else facts.violations
     fault = first_fault(facts.wire_text, facts.trial.target) if facts.changed else facts.original_fault
     yield from _disagreement("the original", facts.violations, facts.original_fault)
+    if facts.violations and facts.original_fault and not facts.trial.target.needs_codec:
+        # A rule that is broken would hide a wrong verdict on the schema's validity.
+        verdicts = facts.check(facts.trial.schema, _NO_RULES), first_fault(facts.text, _NO_RULES)
+        yield from _disagreement("the original under no provider's rules", *verdicts)
     if facts.changed:
         yield from _disagreement("the wire schema", violations, fault)
     for code, violation in {v.code: v for v in reversed(violations)}.items():

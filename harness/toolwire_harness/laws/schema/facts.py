@@ -115,9 +115,9 @@ class SchemaFacts(Facts[SchemaTrial]):
         """What the reference checker says of the original."""
         return first_fault(self.text, self.trial.target)
 
-    def check(self, schema: Any) -> list[toolwire.Violation]:
+    def check(self, schema: Any, target: toolwire.Target | None = None) -> list[toolwire.Violation]:
         try:
-            return toolwire.check(schema, target=self.trial.target)
+            return toolwire.check(schema, target=target or self.trial.target)
         except Exception as error:  # noqa: BLE001 - it becomes a finding, and the run goes on
             cause, words = describe_crash(error)
             return [toolwire.Violation(f"check crashed: {cause}", "", words)]

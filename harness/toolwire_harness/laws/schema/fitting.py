@@ -18,7 +18,7 @@ from toolwire_harness.spec.index import Index
 
 _LONGEST = 1_900  # characters; in a longer schema, a cut may bring words that take room again
 _USEFUL = {"description", "default", "format"}
-_STRUCTURE = ASSERTIONS | {"$defs"}
+_STRUCTURE = ASSERTIONS - {"additionalItems"} | {"$defs"}
 _SHORTEST_DESCRIPTION, _LEAST_BULK, _MOST_IN_ORDER = 60, 200, 12
 _PLAIN_ROOT = {"type", "properties", "required", "additionalProperties", "$defs"}
 # It stands for a part that may go. Every target takes it, and nothing is owed for it.

@@ -12,7 +12,7 @@ from toolwire_harness.oracles.losses.outline import UNIONS, Outline, asserted
 from toolwire_harness.oracles.losses.phrases import GAP, as_json, contains, described, restated, shown
 from toolwire_harness.oracles.losses.statements import lists_field
 from toolwire_harness.oracles.losses.variants import Variant
-from toolwire_harness.spec.drafts import Node
+from toolwire_harness.spec.drafts import Node, types_of
 
 _HEADING = re.compile(
     r"Valid argument variants \((exactly|at least) one must match\): (.*?)(?:\n\n|\Z)", re.DOTALL
@@ -25,9 +25,10 @@ _NAMES = re.compile(rf"(?:required: (?P<required>{_ENTRIES})(?:; )?)?(?:optional
 _SAID_BY_NAMES = {"type", "properties", "required", "$ref", "allOf", *UNIONS}
 _ABOUT_FIELDS = {"properties", "patternProperties", "additionalProperties", "unevaluatedProperties"}
 _RULES_OUT_OBJECTS = {"enum", "const", "not"}
+_SOME_TYPES = 5
 _MOST_TELLING = 8  # members of a field, that are shown beside its name
 # Past these lengths, the words may be cut short.
-_ROOM_FOR_VARIANTS, _ROOM_FOR_FIELDS, _ROOM_FOR_PROSE, _ROOM_FOR_VALUE = 3_000, 4_000, 400, 70
+_ROOM_FOR_VARIANTS, _ROOM_FOR_PROSE, _ROOM_FOR_VALUE = 3_000, 400, 70
 
 
 def check_flattened(facts: SchemaFacts, losses: Losses) -> Iterator[Problem]:
@@ -70,8 +71,7 @@ def check_flattened(facts: SchemaFacts, losses: Losses) -> Iterator[Problem]:
         ):
             yield Problem(cause, f"Variant {number} {words}: {line[:300]!r}")
     yield from _descriptions(variants, lines)
-    kept = facts.wire_schema.get("properties", {})
-    yield from _left_out(losses, variants, kept, in_detail=len(guidance) < _ROOM_FOR_FIELDS)
+    yield from _fields(losses, variants, facts.wire_schema.get("properties", {}))
 
 
 def _descriptions(variants: list[Variant], lines: list[str]) -> Iterator[Problem]:
@@ -174,26 +174,33 @@ def _conditions(losses: Losses, variant: Variant, line: str) -> Iterator[tuple[s
             yield "shared field", f"asks {words!r} of {name!r}, but says only"
 
 
-def _left_out(losses: Losses, variants: list[Variant], kept: Node, *, in_detail: bool) -> Iterator[Problem]:
-    own = {
-        name
-        for member in losses.outline.members(losses.outline.root)
-        for name in (member.get("properties", ()) if member is not True else ())
-    }
+def _fields(losses: Losses, variants: list[Variant], kept: Node) -> Iterator[Problem]:
+    """A variant's field keeps its description and its limits, in the schema or else in words."""
+    members = [member for member in losses.outline.members(losses.outline.root) if member is not True]
+    own = {name for member in members for name in member.get("properties", ())}
+    # Some targets take nothing beside the root's own members.
+    if not all(_RULES_OUT_OBJECTS.isdisjoint(member) for member in members):
+        return
     for variant in variants:
         for name, field in (variant.single or {}).get("properties", {}).items():
-            if name in kept or name in own or field is False:
+            if name in own or not isinstance(field, dict):
                 continue
-            # A refused name is restated with the variants' schemas for it in one.
-            limits = (
-                (losses.outline, field) if in_detail and not losses.forced.refuses_at_root(name) else None
+            # A refused name is restated with the variants' schemas for it in one, and a long entry only once.
+            is_whole = not losses.forced.refuses_at_root(name) and not re.search(
+                rf"- {re.escape(name)} \(as (?!{re.escape(name)}\))", losses.words
             )
-            if not lists_field(losses.words, name, limits):
-                yield Problem(
-                    "left-out field", f"The field {name!r} is left out, and not restated with its limits."
-                )
-            description = " ".join(field.get("description", "").split()) if isinstance(field, dict) else ""
-            if limits and description[:200] not in losses.words:
-                yield Problem(
-                    "left-out field", f"The field {name!r} is left out, and its description is gone."
-                )
+            if name not in kept:
+                if not lists_field(losses.words, name, (losses.outline, field) if is_whole else None):
+                    yield Problem(
+                        "field", f"The field {name!r} is left out, and not restated with its limits."
+                    )
+            elif not _is_plain(field):
+                continue
+            elif field["type"] not in as_json(kept[name]) or len(types_of(kept[name])) > _SOME_TYPES:
+                yield Problem("field", f"The field {name!r} is declared without its type.")
+            if is_whole and " ".join(field.get("description", "").split())[:200] not in losses.words:
+                yield Problem("field", f"The description of the field {name!r} is gone.")
+
+
+def _is_plain(field: Node) -> bool:
+    return asserted(field) == {"type"} and field["type"] in ("string", "boolean")

@@ -7,6 +7,7 @@ from functools import partial
 from toolwire_harness.findings.storage import store_schema
 from toolwire_harness.jsontext import dumps
 from toolwire_harness.laws.law import Law, Problem
+from toolwire_harness.laws.schema.closing import opened_needlessly
 from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.fitting import check_fitting
 from toolwire_harness.laws.schema.losses import Losses, losses_of
@@ -27,6 +28,7 @@ def _check(facts: SchemaFacts) -> Iterator[Problem]:
                 "rewritten", "The reference checker accepts the schema, but it did not come back equal."
             )
         return
+    yield from opened_needlessly(facts)
     if (losses := losses_of(facts)) is None:
         return
     for node, keyword in losses.missing_annotations:

@@ -10,6 +10,7 @@ from toolwire_harness.findings.reducer import reduce
 from toolwire_harness.findings.storage import store_schema
 from toolwire_harness.jsontext import clone, dumps
 from toolwire_harness.laws.law import Law, Problem
+from toolwire_harness.laws.schema.closing import refused_when_closed
 from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.grammar import refused_by_engines
 from toolwire_harness.laws.schema.shrinking import shrink_schema
@@ -69,10 +70,11 @@ def _conforming(facts: SchemaFacts) -> Places | None:
 
 def _check(facts: SchemaFacts) -> Iterator[Problem]:
     yield from _rejected(facts)
-    if problems := list(refused_by_engines(facts)):
-        old = facts.against
-        known = {problem.cause for problem in refused_by_engines(old)} if old and old.output else ()
-        yield from (problem for problem in problems if problem.cause not in known)
+    for refused in (refused_by_engines, refused_when_closed):
+        if problems := list(refused(facts)):
+            old = facts.against
+            known = {problem.cause for problem in refused(old)} if old and old.output else ()
+            yield from (problem for problem in problems if problem.cause not in known)
 
 
 def _rejected(facts: SchemaFacts) -> Iterator[Problem]:

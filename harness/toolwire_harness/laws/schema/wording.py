@@ -7,7 +7,7 @@ from toolwire_harness.laws.law import Problem
 from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.losses import any_losses_of
 from toolwire_harness.laws.schema.survival import ModelText
-from toolwire_harness.oracles.losses.phrases import CLOSED, OPENINGS, as_json
+from toolwire_harness.oracles.losses.phrases import CLOSED, NUMBERS, OPENINGS, as_json, contains
 from toolwire_harness.spec.drafts import IN_PLACE, KEYWORDS, KINDS, Node
 from toolwire_harness.spec.patterns import matcher
 
@@ -28,6 +28,26 @@ _PLAIN_ROOT = {"$schema", "type", "properties", "required", "additionalPropertie
 _MOST_PARAMETERS, _LONGEST_MEMBERS, _LONGEST_SCHEMA, _LONGEST_WORDS, _BYTES_TO_SPARE = 40, 150, 1_000, 700, 20
 
 _MOST_CONTAINERS = 8
+_NOTHING, _NO_VALUE = '"type":"null","not":{}', "No value is valid here."
+_NAMED = re.compile(r"`(\w+)`")
+_ALWAYS_SAID = {
+    *NUMBERS,
+    "pattern",
+    "uniqueItems",
+    "not",
+    "contains",
+    "patternProperties",
+    "dependentSchemas",
+}
+# After any other change, the node that held the words may be gone.
+_KEEPING_NODES = {
+    "keyword-dropped",
+    "keyword-translated",
+    "root-type",
+    "draft",
+    "type-completed",
+    "object-opened",
+}
 
 # For a keyword that rejects an argument, words of which one has to restate it.
 _LOWER, _UPPER = ("at least ", "above "), ("at most ", "below ")
@@ -62,6 +82,8 @@ def check_wording(facts: SchemaFacts) -> Iterator[Problem]:
         yield from _made_up(facts, texts)
         yield from _unsaid_of_parameters(facts, " ".join(texts))
         yield from _unsaid_constraint(facts)
+        if not _has_change(facts, "pruned", "prose-trimmed"):
+            yield from _unsaid_without_witness(facts, " ".join(" ".join(texts).split()))
 
 
 def _made_up(facts: SchemaFacts, texts: list[str]) -> Iterator[Problem]:
@@ -74,6 +96,22 @@ def _made_up(facts: SchemaFacts, texts: list[str]) -> Iterator[Problem]:
     written = as_json(facts.trial.schema).lower() if unknown else ""
     for word in sorted(word for word in unknown if word not in written)[:1]:
         yield Problem("made up", f"The words say {word!r}, which is neither the author's nor in any phrase.")
+
+
+def _unsaid_without_witness(facts: SchemaFacts, words: str) -> Iterator[Problem]:
+    """These words are owed even by a schema that accepts no argument, or whose patterns no validator confirms."""
+    root, changes = facts.trial.schema, facts.outcome.changes or ()
+    description = root.get("description") if isinstance(root, dict) else None
+    if isinstance(description, str) and " ".join(description.split())[:_LONGEST_MEMBERS] not in words:
+        yield Problem("description", "The root's description is gone.")
+    if _NOTHING in facts.wire_text and '"null"' not in facts.text and _NO_VALUE not in words:
+        yield Problem("nothing", f"A part that accepts nothing does not say {_NO_VALUE!r}")
+    if any(code not in _KEEPING_NODES for code, *_ in changes) or "…" in words:
+        return
+    for code, _, effect, message in changes:
+        named = _NAMED.search(message) if (code, effect) == ("keyword-dropped", "widened") else None
+        if named and named[1] in _ALWAYS_SAID and not contains(words, OPENINGS[named[1]]):
+            yield Problem(named[1], f"A change says {message!r}, and no words restate what went.")
 
 
 def _unsaid_of_parameters(facts: SchemaFacts, words: str) -> Iterator[Problem]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from toolwire_harness.oracles.losses.company import has_no_member
 from toolwire_harness.oracles.losses.outline import UNIONS, Outline, asserted
-from toolwire_harness.spec.drafts import ASSERTIONS, LATEST, Node, types_of
+from toolwire_harness.spec.drafts import ASSERTIONS, LATEST, Node, fits_type, types_of
 
 GAP = "\0"  # In a phrase, it stands for any words.
 NUMBERS = {
@@ -196,4 +196,8 @@ class _Speaker:
         prose = " ".join(field.get("description", "").split()) if isinstance(field, dict) else ""
         if len(prose) > _LONGEST_VALUE:
             raise _UnsureError
-        return f"{text} — {prose}" if prose else text
+        # Members that its type rules out are listed once more.
+        more = GAP * (
+            isinstance(field, dict) and not all(fits_type(it, field) for it in field.get("enum", ()))
+        )
+        return (f"{text} — {prose}" if prose else text) + more

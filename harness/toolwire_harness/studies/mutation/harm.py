@@ -23,6 +23,7 @@ from toolwire_harness.trials.effort import Effort
 
 _Json = dict[str, Any]
 _EFFORT = Effort(instances=150).with_extras(0)
+_SPECIFIED = {word.lstrip("$") for word in (*KEYWORDS, *KINDS)}
 
 
 def harm(given: Input, sound: str, mutated: str, comparer: Comparer) -> str | None:
@@ -54,7 +55,7 @@ def _schema_harm(given: _Json, sound: _Json, mutated: _Json, comparer: Comparer)
     if sound["schema"] == given["schema"] != mutated["schema"]:
         yield "needless change"
     before, after = (_words([_without_addresses(one["schema"]), one["guidance"]]) for one in (sound, mutated))
-    authors = _words(_without_addresses(given["schema"])).keys() - KEYWORDS - set(KINDS)
+    authors = _words(_without_addresses(given["schema"])).keys() - _SPECIFIED
     # Where the shape differs, a text may rightly stand fewer times or in other words.
     if (authors & before.keys() - after.keys()) if reshaped else before - after:
         yield "wrong words"

@@ -94,6 +94,7 @@ def _joined_types(branches: list[Node], context: Context) -> tuple[Node, bool]:
     for branch, types in zip(branches, accepted, strict=True):
         is_exact &= branch.exact
         merged.notes += branch.notes
+        merged.lost_names |= branch.lost_names
         for keyword, value in branch.items():
             if keyword in _BY_TYPE:
                 if len(takers[APPLIES_TO[keyword]]) > 1 and applies(APPLIES_TO[keyword], types):

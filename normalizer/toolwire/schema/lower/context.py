@@ -42,9 +42,6 @@ class Context:
         self.inlined = Counter[str]()
         # For a target that refuses `description`: each text with the pointer of its node.
         self.descriptions: dict[tuple[str, str], None] = {}
-        # The schemas beside which something that named keys was lost, for a target that closes objects.
-        self.lost_names: list[Schema] = []
-        self.root_lost_names = False
         self._spent = 0
         self._weights: dict[str, int] = {}
 

@@ -64,7 +64,6 @@ def drop_refused(node: Node, context: Context) -> None:
 
 
 def drop(node: Node, keyword: str, reason: str, context: Context) -> None:
-    opening.note_loss(node, keyword, context)
     if keyword in ("properties", "patternProperties"):
         objects.open_up(node, context)
     elif keyword == "prefixItems" and "items" in node:
@@ -73,6 +72,7 @@ def drop(node: Node, keyword: str, reason: str, context: Context) -> None:
     # `minContains: 0` is what lets `contains` match nothing.
     takes_family = keyword in ("if", "contains") or (keyword == "minContains" and node[keyword] == 0)
     lost = node.take(family if takes_family else [keyword])
+    opening.note_loss(node, lost, context)
     opening.declare_prefixes(node, lost, context)
     message = f"removed `{keyword}`: {reason}"
     if _asserts_nothing(node, keyword, lost[keyword]):

@@ -13,7 +13,7 @@ from collections import Counter
 from toolwire.schema.lower.context import Context, weight
 from toolwire.schema.lower.gather import gather
 from toolwire.schema.lower.intersect import intersect
-from toolwire.schema.lower.opening import note_variants
+from toolwire.schema.lower.opening import note_loss, note_variants
 from toolwire.schema.model.document import Node, Schema
 from toolwire.schema.model.keywords import UNEVALUATED, UNIONS
 from toolwire.schema.model.typesets import is_unconstrained
@@ -33,7 +33,7 @@ def flatten(root: Node, context: Context) -> Node:
         context.log.exact("keyword-dropped", root, "removed OpenAPI's `discriminator` with its union")
     for union, written in unions:
         branches, exactly_one = _alternatives(union, written, root, context)
-        note_variants(root, branches, context)
+        note_variants(root, branches)
         if not branches:
             context.log.lossy(
                 "root-opened", root, f"no branch of `{union}` accepts an object", effect="repaired"
@@ -50,7 +50,7 @@ def flatten(root: Node, context: Context) -> Node:
     if watching and root.exact:
         root.update({**watching, **root.take(UNEVALUATED)})
     elif watching:
-        context.root_lost_names |= any(value is not False for value in watching.values())
+        note_loss(root, watching, context)
         message = "removed `unevaluated*`, which counted what the branches declared"
         context.log.lossy("holder-relaxed", root, message, context.note(watching, watching))
     return root

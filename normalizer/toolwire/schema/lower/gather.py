@@ -52,7 +52,7 @@ def _without_reference(schema: Schema, context: Context) -> Schema:
     if isinstance(schema, bool) or "$ref" not in schema:
         return schema
     types, lost = context.types_of(schema), schema.take(["$ref", *UNEVALUATED])
-    context.lost_names.append(schema)
+    schema.lost_names = True
     context.log.lossy(
         "keyword-dropped", schema, "removed a `$ref` that could not be inlined", context.note(lost, lost)
     )
@@ -185,7 +185,7 @@ def _place_reference(node: Node, place: str, context: Context) -> None:
     target = context.target
     if _has_refused_siblings(node, context) and target.refuses("allOf"):
         lost = node.take(ASSERTIONS - {"$ref"})
-        context.lost_names.append(node)
+        node.lost_names = True
         message = "removed the keywords beside a `$ref` that could not be inlined"
         context.log.lossy("keyword-dropped", node, message, context.note(lost, lost))
     elif _has_refused_siblings(node, context) or (target.needs_plain_refs and place not in REF_PLACES):

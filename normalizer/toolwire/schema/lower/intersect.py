@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from toolwire.schema.lower.context import Context, weight
+from toolwire.schema.lower.opening import note_loss
 from toolwire.schema.model.document import Node, Schema
 from toolwire.schema.model.keywords import ASSERTIONS, FAMILIES, IN_PLACE, KEYWORDS, UNEVALUATED, family_of
 from toolwire.schema.model.typesets import as_keyword, as_types, names_of
@@ -58,6 +59,7 @@ def intersect(left: Schema, right: Schema, context: Context) -> Schema:
     left, right = _detached(left, right, context), _detached(right, left, context)
     merged = left.holding(left)
     merged.exact &= right.exact
+    merged.lost_names |= right.lost_names
     merged.notes = tuple(dict.fromkeys(left.notes + right.notes))
     clashing: dict[tuple[str, ...], None] = {}
     for keyword, value in right.items():
@@ -95,7 +97,7 @@ def without_unevaluated(node: Node, context: Context) -> Node:
     node = node.holding(node)
     localize_unevaluated(node)
     if lost := node.take(UNEVALUATED):
-        context.root_lost_names |= any(value is not False for value in lost.values())
+        note_loss(node, lost, context)
         message = "removed `unevaluated*`, which would have counted the keywords merged in beside it"
         context.log.lossy("holder-relaxed", node, message, context.note(lost, lost))
     return node

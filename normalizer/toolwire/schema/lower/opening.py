@@ -11,17 +11,16 @@ from bisect import bisect_left
 
 from toolwire.schema.lower.context import Context
 from toolwire.schema.model import closing, grammar_refusals
-from toolwire.schema.model.document import Document, Node
+from toolwire.schema.model.document import Document, Node, is_exact
 from toolwire.schema.model.keywords import IN_PLACE, descendants
+
+_NAMING = closing.NAME_KEYS | {"then", "else", "anyOf", "oneOf"}
 
 
 def open_map(node: Node, context: Context) -> None:
     # What will be opened in any case is opened now, while its fields can still be restated as they were written.
-    is_shared = any(node is lost for lost in context.lost_names[-1:]) or (
-        context.root_lost_names and not context.level
-    )
     if context.target.closes_by_default and (
-        grammar_refusals.lacks_other_keys(node) or (is_shared and closing.is_tolerant(node))
+        grammar_refusals.lacks_other_keys(node) or (node.lost_names and closing.is_tolerant(node))
     ):
         open_object(node, context)
     if context.target.needs_typed_map_values and node.get("additionalProperties") == {}:
@@ -42,13 +41,10 @@ def open_object(node: Node, context: Context) -> None:
         _record("object-opened", node, "said that other keys are allowed", "unevaluatedProperties", context)
 
 
-def note_loss(node: Node, keyword: str, context: Context) -> None:
-    """The keyword is about to go, and the keys that it names must still get through."""
-    if keyword in closing.NAME_KEYS or keyword in ("then", "else", "anyOf", "oneOf"):
-        # `if: false` names no key, but takes `else` with it.
-        if node[keyword] is not False or keyword == "if":
-            context.lost_names.append(node)
-    elif keyword in ("minProperties", "dependentRequired") and "properties" in node:
+def note_loss(node: Node, lost: Node, context: Context) -> None:
+    """These keywords have gone, and the keys that they name must still get through."""
+    node.lost_names |= any(lost[keyword] is not False for keyword in _NAMING.intersection(lost))
+    if not lost.keys().isdisjoint(("minProperties", "dependentRequired")) and "properties" in node:
         open_object(node, context)
 
 
@@ -67,24 +63,29 @@ def declare_prefixes(node: Node, lost: Node, context: Context) -> None:
 
 def open_shared(document: Document, context: Context) -> None:
     """Runs last, on lowered nodes, which stand in one place each and so can be changed where they stand."""
-    for node in closing.wrongly_closed(document.everything(), context.lost_names):
+    schemas = document.everything()
+    nodes = (node for schema in schemas.values() for node in descendants(schema))
+    for node in closing.wrongly_closed(
+        schemas, [it for it in nodes if isinstance(it, Node) and it.lost_names]
+    ):
         assert isinstance(node, Node)
         open_object(node, context)
 
 
-def note_variants(root: Node, branches: list[Node], context: Context) -> None:
+def note_variants(root: Node, branches: list[Node]) -> None:
     """Flattening declares each variant's fields, but not its other keys, nor what it adds to the root's fields."""
-    context.root_lost_names |= not all(_is_declared_whole(branch, root) for branch in branches)
+    root.lost_names |= not all(_is_declared_whole(branch, root) for branch in branches)
 
 
 def _is_declared_whole(branch: Node, root: Node) -> bool:
     fields, own = branch.get("properties", {}), root.get("properties", {})
+    shared = (fields[name] for name in fields.keys() & own.keys())
     return (
         branch.exact
         and branch.keys().isdisjoint((*closing.NAME_KEYS, "$ref", "dependentRequired", "minProperties"))
         and branch.get("additionalProperties", False) is False
         and bool(own or fields or "additionalProperties" in branch)
-        and not any(closing.is_structured(fields[name]) for name in fields.keys() & own.keys())
+        and not any(closing.is_structured(it) or not is_exact(it) for it in shared)
     )
 
 

@@ -76,7 +76,6 @@ class _Lowering:
             # What was lost may have held the only reference to a definition.
             result.definitions = result.in_use()
         if context.target.closes_by_default:
-            context.lost_names += [root] * context.root_lost_names
             opening.open_shared(result, context)
         if self._has_ref_siblings:
             separate_references(result, context)

@@ -18,23 +18,27 @@ class Node(dict[str, Any]):
     """An object schema that knows where it came from.
 
     `exact` turns false once the node may accept other values than its original did. `notes` holds the
-    sentences that restate what it lost. `verbatim` is the original itself, if no stage has cause to touch it
-    or anything in it; a copy does not inherit that.
+    sentences that restate what it lost, and `restated` those that are in its description by now. `lost_names`
+    says that something which named keys went from it. `verbatim` is the original itself, if no stage has cause
+    to touch it or anything in it; a copy does not inherit that.
     """
 
-    __slots__ = ("exact", "notes", "origin", "verbatim")
+    __slots__ = ("exact", "lost_names", "notes", "origin", "restated", "verbatim")
 
     def __init__(self, origin: str, keywords: Mapping[str, Any] | Iterable[tuple[str, Any]] = ()) -> None:
         dict.__init__(self, keywords)
         self.origin = origin
         self.exact = True
+        self.lost_names = False
         self.notes: tuple[str, ...] = ()
+        self.restated: tuple[str, ...] = ()
         self.verbatim: dict[str, Any] | None = None
 
     def holding(self, keywords: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> "Node":
         """This node with other keywords. Values are shared, so replace them rather than change them."""
         node = Node(self.origin, keywords)
-        node.exact, node.notes = self.exact, self.notes
+        node.exact, node.lost_names = self.exact, self.lost_names
+        node.notes, node.restated = self.notes, self.restated
         return node
 
     def become(self, keywords: Mapping[str, Any]) -> None:
@@ -58,7 +62,7 @@ class Node(dict[str, Any]):
             text = self.get("description", "")
             separator = "\n" if "\n" in note or "\n" in text else " "
             self["description"] = f"{text}{separator}{note}" if text else note
-        self.notes = ()
+        self.notes, self.restated = (), self.restated + self.notes
 
     def conjoin(self, member: "Schema") -> None:
         self["allOf"] = [*self.get("allOf", ()), member]

@@ -157,8 +157,14 @@ class _Speaker:
             parts.append(text)
         return ", ".join(filter(None, parts))
 
+    def _part(self, schema: Any) -> str:
+        """A part that was lowered before holds some of its constraints only as words."""
+        lost = one_line(" ".join(getattr(schema, "restated", ()))) if self._detail > _NAMES else ""
+        self._room -= len(lost)
+        return self.schema(schema) + f" — {lost}" * bool(lost)
+
     def _nested_phrase(self, node: Mapping[str, Any], keyword: str) -> str:
-        value, say = node[keyword], self.schema
+        value, say = node[keyword], self._part
         self.nested = True
         if keyword == "$ref":
             return self._reference(value)

@@ -10,7 +10,15 @@ from typing import Any, NamedTuple
 
 from toolwire import Target
 from toolwire_harness.generators.dice import Dice
-from toolwire_harness.generators.schemas.aimed import addresses, around, expressions, objects, sizes, values
+from toolwire_harness.generators.schemas.aimed import (
+    addresses,
+    around,
+    edges,
+    expressions,
+    objects,
+    sizes,
+    values,
+)
 from toolwire_harness.generators.schemas.cycles import extended_tree
 from toolwire_harness.generators.schemas.damage import faulty_fields, slipped_fields
 from toolwire_harness.generators.schemas.sharing import sharing
@@ -29,7 +37,7 @@ class Topic(NamedTuple):
 
 _MERGING = "refuses_type_beside_union needs_lone_unions"
 _TOPICS = (
-    Topic(9, expressions.patterned, "needs_regular_patterns"),
+    Topic(7, expressions.patterned, "needs_regular_patterns"),
     Topic(2, expressions.measured, "refuses_contradictions max_count"),
     Topic(3, expressions.disputed, "needs_strict_patterns needs_python_patterns refuses_lookaround"),
     Topic(4, values.bounded, "needs_plain_bounds needs_ordered_bounds"),
@@ -38,6 +46,11 @@ _TOPICS = (
     Topic(2, values.listed, "items_cover_prefix"),
     Topic(5, values.typed, "needs_types refuses_empty_enums"),
     Topic(2, values.typed, "needs_bare_unions"),
+    Topic(5, edges.degenerate, "needs_types allowed_keywords refused_keywords"),
+    Topic(2, edges.degenerate),
+    Topic(3, edges.stumbling, "needs_regular_patterns needs_plain_refs"),
+    Topic(2, edges.overlapping, "refused_keywords allowed_keywords"),
+    Topic(2, edges.watched, "refused_keywords allowed_keywords root_refuses"),
     Topic(4, values.drafted),
     Topic(3, values.repaired),
     Topic(2, slipped_fields),
@@ -46,14 +59,17 @@ _TOPICS = (
     Topic(4, around.merged_at_root, f"root_refuses {_MERGING}"),
     Topic(4, around.conditional, "refused_keywords allowed_keywords"),
     Topic(8, objects.variants, f"root_refuses {_MERGING}"),
+    Topic(3, objects.variants, "closes_by_default"),
     Topic(4, objects.rivals, "closes_by_default"),
     Topic(4, objects.oddly_named, "reserved_property_names top_level_name_pattern refuses_braces_in_names"),
     Topic(4, addresses.addressed, "needs_plain_refs"),
+    Topic(2, addresses.addressed),
     Topic(1, extended_tree),
     Topic(1, sharing, "refuses_shared_keywords"),
     Topic(5, sizes.endless, "needs_terminating_refs needs_optional_cycles"),
     Topic(5, sizes.heavy, limits=sizes.byte_limit),
     Topic(4, sizes.nested, limits=sizes.count_limit),
+    Topic(1, sizes.branching, limits=sizes.path_limit),
     Topic(1, sizes.long_lists, "needs_types", sizes.member_limits),
 )
 _TURNS = [topic for topic in _TOPICS for _ in range(topic.turns)]

@@ -13,7 +13,7 @@ _FOLDER = f"https://{UNREACHABLE_HOST}/tools/"
 
 
 def addressed(dice: Dice) -> Node:
-    draft = DRAFTS[dice.pick((2020, 2020, 2020, 2019, 7, 4))]
+    draft = DRAFTS[dice.pick((2020, 2020, 2020, 2019, 7, 4, 4))]
     home, own_id = "$defs" if draft.number > 7 else "definitions", draft.id_keyword
     meant, decoy = described(dice, picky(dice)), {"type": "null"}
     anchor: Node = {"$anchor": "it"} if draft.number > 7 else {own_id: "#it"}
@@ -32,6 +32,8 @@ def addressed(dice: Dice) -> Node:
         ({"$ref": f"#/{home}/B{dice.pick(('', '/properties/a'))}"}, {"A": decoy, "B": inward}),
         ({"$ref": f"root.json#/{home}/A"}, {"A": meant}),
         ({"$ref": f"#/{home}/{quote(escape(name), safe='~$')}"}, {name: meant, "a_b": decoy}),
+        ({"$ref": f"#/{home}/a~1b~0c"}, {"a/b~c": meant, "a_b_c": decoy}),
+        ({"anyOf": [{"$ref": f"#/{home}/a%20b"}, {"$ref": f"#/{home}/a+b"}]}, {"a b": decoy, "a+b": meant}),
         ({"$ref": f"#/{home}/A/anyOf/1"}, {"A": {"anyOf": [decoy, meant]}}),
         ({"$ref": f"#/{home}/A/{home}/B"}, {"A": {home: {"B": meant}}, "B": decoy}),
         ({"$ref": f"#/{home}/A/x-parts/B"}, {"A": {"x-parts": {"B": meant}}}),

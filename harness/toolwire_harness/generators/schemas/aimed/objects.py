@@ -11,7 +11,7 @@ _CLOSED: Node = {"additionalProperties": False}
 _CONDITIONS: tuple[Node, ...] = (
     *({"minProperties": 2}, {"dependentRequired": {"a": ["b"]}}, {"not": {"required": ["c"]}}),
     *({"additionalProperties": {"type": "integer"}}, {"patternProperties": {"^x": {"type": "integer"}}}),
-    {"unevaluatedProperties": False},
+    *({"unevaluatedProperties": False}, {"patternProperties": {"^x": {}}, "additionalProperties": False}),
 )
 _NO_VARIANTS: tuple[Any, ...] = (True, {}, {"type": "object"}, False, {"type": "null"}, {"required": ["a"]})
 
@@ -50,7 +50,7 @@ def _union(dice: Dice, branches: list[Any]) -> Node:
 def variants(dice: Dice) -> Node:
     definitions = Definitions()
     branches = _records(dice, definitions, dice.pick((0, 0.5, 1, 1)))
-    branches += dice.some(_NO_VARIANTS, dice.chance(0.15))
+    branches += dice.some(_NO_VARIANTS, dice.chance(0.2))
     root = perhaps(dice, 0.8, {"type": "object"})
     if dice.chance(0.4):
         root["properties"] = {name: picky(dice) for name in dice.some("abd", dice.between(1, 2))}
@@ -58,6 +58,8 @@ def variants(dice: Dice) -> Node:
     root |= perhaps(dice, 0.3, _CLOSED, _CLOSED, {"unevaluatedProperties": False}, *_CONDITIONS[:2])
     root |= perhaps(dice, 0.1, {"discriminator": {"propertyName": "op"}})
     union, other = _union(dice, branches), _union(dice, [{"required": ["a"]}, {"required": ["b"]}])
+    if dice.chance(0.08):
+        return definitions.beside(root | _CLOSED | definitions.refer(union))
     ways = (*[union] * 8, {"allOf": [union]}, {"allOf": [union, other]}, {"allOf": branches[:2]})
     return definitions.beside(root | (definitions.refer(union) if dice.chance(0.08) else dice.pick(ways)))
 
@@ -92,7 +94,9 @@ def rivals(dice: Dice) -> Node:
 
 def oddly_named(dice: Dice) -> Node:
     definitions = Definitions()
-    name = dice.pick(pools.TROUBLED_NAMES[:5] + pools.TROUBLED_NAMES[7:10] + ("*", "a b", "n" * 65))
+    name = dice.pick(
+        pools.TROUBLED_NAMES[:5] + pools.TROUBLED_NAMES[7:10] + ("*", "a b", "a\n", "{b}", "n" * 65)
+    )
     data = {dice.pick(("default", "const", "x-meta")): dice.pick(pools.SCHEMA_LOOKALIKES)}
     field = _union(dice, _records(dice, definitions, 0.5)) if dice.chance(0.25) else picky(dice)
     if dice.chance(0.12):  # Its names alone take more words than there is room for.

@@ -74,6 +74,20 @@ def count_limit(schema: Node, dice: Dice) -> dict[str, int]:
     return {"max_properties": dice.between(1, sum(len(node.get("properties", ())) for node in nodes))}
 
 
+def branching(dice: Dice) -> Node:
+    """Each definition refers to the next several times, so that the paths multiply."""
+    definitions = Definitions()
+    below = definitions.refer(picky(dice))
+    for _ in range(3):
+        fields = [below, below, dice.pick((below, picky(dice), {"type": "array", "items": below}))]
+        below = definitions.refer(tool(fields))
+    return definitions.beside(tool([below]))
+
+
+def path_limit(_: Node, dice: Dice) -> dict[str, int]:
+    return {"max_paths": dice.between(64, 90)}
+
+
 def long_lists(dice: Dice) -> Node:
     members = range(dice.between(9, 11))
     branches = [{"type": "integer", "minimum": 3 * n, "maximum": 3 * n + 1} for n in members]

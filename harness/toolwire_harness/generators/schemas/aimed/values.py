@@ -110,6 +110,8 @@ _IN_SOME_DRAFTS: tuple[Node, ...] = (
     *({"minimum": 1, "exclusiveMinimum": flag} for flag in (True, False, 2)),
     *({"maximum": 3, "exclusiveMaximum": flag} for flag in (True, 2)),
     *({"required": []}, {"enum": [1, 1]}, {"items": True}, {"dependencies": {"a": {"required": ["b"]}}}),
+    *({"additionalProperties": False}, {"items": [{}], "additionalItems": False}, {"definitions": {}}),
+    *({"items": {"type": "string"}, "unevaluatedItems": False}, {"dependencies": {"a": True}}),
     *({"id": "part"}, {"$id": "#part"}, {"$anchor": "part"}, {"dependencies": {"a": []}}),
     {"allOf": [{"contains": {"type": "string"}}], "unevaluatedItems": False},
 )

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 from toolwire_harness.oracles.reference.schemas.patterns import escapes, patterns_of, tokens
@@ -31,6 +31,7 @@ _EVERYDAY = re.compile(
 )
 # Engines read these in different ways, or not at all.
 _DISPUTED = re.compile(r"\(\?<?[=!]|\(\?[a-z]|\\[0-9AbBhkz]|\\c.|\[(?:\\.|[^\\])*(?:\[|\\b).*")
+_ANCHOR_AMID = re.compile(r"\w\^|\$\w")
 _ESCAPED_IN_JSON = '"\\' + "".join(map(chr, range(32)))
 
 
@@ -229,6 +230,8 @@ def needs_regular_patterns(schema: Schema, _: bool) -> Iterator[str]:
                 yield f"{pattern!r} is not regular, or engines differ over it"
             elif not (_EVERYDAY.fullmatch(token) or _REPEAT.fullmatch(token)):
                 yield Doubt(f"engines may differ over {token!r}")
+        if any(_ANCHOR_AMID.fullmatch("".join(pair)) for pair in pairwise(tokens(pattern))):
+            yield f"{pattern!r} has an anchor between characters"
         if "^" in tokens(pattern)[1:] or "$" in tokens(pattern)[:-1]:
             yield Doubt(f"engines may differ over an anchor inside {pattern!r}")
         if re.search(r"[*+?}][+{]|[$^][*+?{]", pattern):
@@ -257,6 +260,8 @@ def needs_gbnf_patterns(schema: Schema, _: bool) -> Iterator[str]:
             r"[^ -~]|[*+]\?|\(\?<", "".join(t if t[0] not in "[\\" else "a" for t in tokens(pattern))
         ):
             yield f"{pattern!r} has a named group, a lazy repeat or a character that needs a class"
+        elif any(one[0] == "\\" and _REPEAT.fullmatch(other) for one, other in pairwise(tokens(pattern))):
+            yield f"{pattern!r} repeats an escape"
         elif re.search(r"\\[^.()]|\[[^\]]*\\|[^ -~]|[*+?}]\?|\(\?[^:]|\)[*+{]|\\.[*+?{]", pattern):
             yield Doubt(f"{pattern!r} may not be valid in a grammar")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from toolwire_harness.oracles.reference.schemas.references import unfollowable
 from toolwire_harness.oracles.reference.schemas.walk import Doubt, Schema
-from toolwire_harness.spec.drafts import DEFINITIONS, LATEST
+from toolwire_harness.spec.drafts import DEFINITIONS, LATEST, Node
 
 _SPELLED_OTHERWISE = re.compile(r"\d\.0\b|\de[+-]\d|\d{17}|\\[bf]")
 _SPELLING_BYTES = 20
@@ -69,7 +69,7 @@ def max_depth(schema: Schema, limit: int) -> Iterator[str]:
 
     def deepest(through: Collection[str], rounds: int) -> tuple[int, bool]:
         ways = list(islice(_ways(schema, schema.root, through, rounds), len(schema.slots) + _MOST_WAYS))
-        return max(depth for depth, _ in ways), len(ways) < len(schema.slots) + _MOST_WAYS
+        return max(ways), len(ways) < len(schema.slots) + _MOST_WAYS
 
     most, complete = deepest(LATEST.applicators, rounds=2)
     if most <= limit and complete:
@@ -82,35 +82,45 @@ def max_depth(schema: Schema, limit: int) -> Iterator[str]:
 
 
 def max_paths(schema: Schema, limit: int) -> Iterator[str]:
-    """The limit is toolwire's own estimate of Moonshot's work. There is surely a path for each reference that
-    Moonshot follows from a definition, and at most one for each way to a node."""
+    """From each definition, every chain of references that repeats none counts the subschemas at its end."""
     yield from unfollowable(schema)
-    if (
-        not schema.links
-        or len(list(islice(_ways(schema, schema.root, LATEST.applicators, 1), limit + 1))) <= limit
-    ):
+    if not schema.links:
         return
-    starts = schema.root.get("$defs", {}).values()
-    followed = (True for start in starts for _, entered in _ways(schema, start, _FOLLOWED, 1) if entered)
-    message = f"there are more than {limit} paths"
-    yield message if len(list(islice(followed, limit + 1))) > limit else Doubt(message)
+
+    def inside(definition: Any, through: Collection[str]) -> list[Node]:
+        nodes = [definition] if isinstance(definition, dict) else []
+        for node in nodes:
+            children = (it for it in schema.children(node) if it[0] != "$defs" or node is not schema.root)
+            nodes += [child for word, child in children if word in through and isinstance(child, dict)]
+        return nodes
+
+    starts = [it for it in schema.root.get("$defs", {}).values() if isinstance(it, dict)]
+    starts += [schema.root] * any(node["$ref"] == "#" for node in schema.having("$ref"))
+    sizes = {id(start): len(inside(start, LATEST.applicators)) for start in starts}
+    onward = {id(it): [id(to) for n in inside(it, _FOLLOWED) for to in schema.targets(n)] for it in starts}
+    pending, paths = [(id(start), frozenset[int]()) for start in starts], 0
+    while pending and paths <= limit:
+        definition, entered = pending.pop()
+        for end in (end for end in onward.get(definition, ()) if end not in entered):
+            paths += sizes.get(end, 1)
+            pending.append((end, entered | {end}))
+    if paths > limit:
+        yield f"there are more than {limit} paths"
 
 
-def _ways(schema: Schema, start: Any, through: Collection[str], rounds: int) -> Iterator[tuple[int, bool]]:
-    """Each way down through these keywords that follows no reference more than `rounds` times.
-
-    It gives the levels of properties at its end, and whether its last step followed a reference.
-    """
-    pending: list[tuple[Any, int, tuple[int, ...], bool]] = [(start, 0, (), False)]
+def _ways(schema: Schema, start: Any, through: Collection[str], rounds: int) -> Iterator[int]:
+    """Each way down through these keywords that follows no reference more than `rounds` times, as the levels
+    of properties at its end."""
+    pending: list[tuple[Any, int, tuple[int, ...]]] = [(start, 0, ())]
     while pending:
-        node, depth, followed, entered = pending.pop()
+        node, depth, followed = pending.pop()
         if not isinstance(node, dict):
-            yield depth, entered
+            yield depth
             continue
-        yield depth + ("properties" in node), entered
+        yield depth + ("properties" in node)
         for keyword, child in schema.children(node):
             if keyword in through and not (followed and keyword in DEFINITIONS):
-                pending.append((child, depth + (keyword == "properties"), followed, False))
+                pending.append((child, depth + (keyword == "properties"), followed))
         for target in schema.targets(node):
             if followed.count(id(target)) < rounds:
-                pending.append((target, depth, (*followed, id(target)), True))
+                pending.append((target, depth, (*followed, id(target))))
