@@ -10,6 +10,7 @@ from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.shrinking import shrink_schema
 from toolwire_harness.laws.schema.survival import ModelText, in_use, parameters
 from toolwire_harness.oracles.allowances import changes_only
+from toolwire_harness.oracles.reference.schemas import first_fault
 from toolwire_harness.spec.drafts import IN_PLACE, Node
 from toolwire_harness.trials.targets import settings_of
 
@@ -107,7 +108,7 @@ def _untouched(facts: SchemaFacts, before: Node, after: Node) -> Iterator[Proble
         if name in before.get("required", ()) and '"$ref"' in facts.text:
             # Among references, a required parameter can be what keeps the root from ending.
             alone |= {"required": [name], "properties": {name: old, f"{name}_": {"$ref": "#"}}}
-        if not facts.check(alone):
+        if first_fault(dumps(alone), facts.trial.target) is None:
             yield Problem("touched", f"The parameter {name!r} conforms, but was rewritten.")
 
 

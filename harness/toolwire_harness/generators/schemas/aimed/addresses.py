@@ -13,7 +13,7 @@ _FOLDER = f"https://{UNREACHABLE_HOST}/tools/"
 
 
 def addressed(dice: Dice) -> Node:
-    draft = DRAFTS[dice.pick((2020, 2020, 2020, 2019, 7, 4, 4))]
+    draft = DRAFTS[dice.pick((2020, 2020, 2020, 2019, 7, 6, 4, 4))]
     home, own_id = "$defs" if draft.number > 7 else "definitions", draft.id_keyword
     meant, decoy = described(dice, picky(dice)), {"type": "null"}
     anchor: Node = {"$anchor": "it"} if draft.number > 7 else {own_id: "#it"}
@@ -30,6 +30,7 @@ def addressed(dice: Dice) -> Node:
         ({"$ref": "part.json"}, {"A": meant | part, "B": part | meant}),
         ({"$ref": f"part.json#/{home}/A"}, {"A": decoy, "B": inward}),
         ({"$ref": f"#/{home}/B{dice.pick(('', '/properties/a'))}"}, {"A": decoy, "B": inward}),
+        (inward, {"A": decoy}),
         ({"$ref": f"root.json#/{home}/A"}, {"A": meant}),
         ({"$ref": f"#/{home}/{quote(escape(name), safe='~$')}"}, {name: meant, "a_b": decoy}),
         ({"$ref": f"#/{home}/a~1b~0c"}, {"a/b~c": meant, "a_b_c": decoy}),

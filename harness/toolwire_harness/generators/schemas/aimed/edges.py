@@ -13,7 +13,12 @@ _HOLD_ONE = (
 )
 _HOLD_SEVERAL = ("allOf", "anyOf", "oneOf", "prefixItems")
 _LONE: tuple[Node, ...] = (
-    *({"minContains": 1}, {"enum": []}, {"const": 1, "enum": [1, 2]}, {"const": "a", "enum": [1]}),
+    *(
+        {"minContains": 1},
+        {"enum": []},
+        {"const": 1, "enum": [1, 2]},
+        {"type": "integer", "const": "a", "enum": [1]},
+    ),
     *({"required": ["a"]}, {"properties": {}}, {"dependentRequired": {"a": []}}, {"pattern": "^a"}),
     *({"type": "integer", "multipleOf": step} for step in (1, 2)),
     *({"uniqueItems": flag} for flag in (True, False)),
@@ -50,7 +55,8 @@ def degenerate(dice: Dice) -> Node:
         if roll < 0.5:
             return {dice.pick(_HOLD_ONE): part()}
         if roll < 0.6:
-            return {word: part() for word in dice.some(("if", "then", "else"), 3)[: dice.between(2, 3)]}
+            words = dice.some(("if", "then", "else"), dice.between(2, 3))
+            return {word: dice.pick((part(), picky(dice))) for word in words}
         if roll < 0.7:
             word, name = dice.pick(
                 (("properties", "a"), ("patternProperties", "^a"), ("dependentSchemas", "a"))
@@ -72,13 +78,16 @@ def stumbling(dice: Dice) -> Node:
     definitions = Definitions()
     data |= perhaps(dice, 0.5, {"type": "object"})
     fields = dice.some(_STUMBLING, dice.between(1, 3))
+    if dice.chance(0.2):
+        union = {"anyOf": [{"type": "string", "description": "One."}, {"type": "null"}]}
+        fields.append(definitions.refer(union) | {"description": "Both."})
     if dice.chance(0.5):
         fields.append(definitions.refer(data) if dice.chance(0.4) else data)
     return definitions.beside(tool(fields))
 
 
 def overlapping(dice: Dice) -> Node:
-    """A `oneOf` whose branches only their members or tags may tell apart, and which may have to become `anyOf`."""
+    """A `oneOf` whose branches only their members, tags or required names may tell apart, and which may have to become `anyOf`."""
     definitions = Definitions()
 
     def members() -> Node:
@@ -89,7 +98,10 @@ def overlapping(dice: Dice) -> Node:
     def tagged() -> Node:
         return {"type": "object", "properties": {"op": members()}} | perhaps(dice, 0.85, {"required": ["op"]})
 
-    branch = dice.pick((members, tagged))
+    def requiring() -> Node:
+        return {"type": "object", "required": dice.some("abc", dice.between(1, 2))}
+
+    branch = dice.pick((members, tagged, requiring))
     union = {"oneOf": [branch(), branch()]} | perhaps(dice, 0.15, {"anyOf": [picky(dice), branch()]})
     return definitions.beside(tool([union]))
 

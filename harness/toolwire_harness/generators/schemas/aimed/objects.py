@@ -35,7 +35,7 @@ def _records(dice: Dice, definitions: Definitions, closed: float) -> list[Any]:
             required += ["op"] * (not dice.chance(0.1))
         node = perhaps(dice, 0.8, {"type": "object"}) | {"properties": fields}
         node |= {"required": required} if required else {}
-        node = described(dice, node | (_CLOSED if dice.chance(closed) else perhaps(dice, 0.15, *_CONDITIONS)))
+        node = described(dice, node | (_CLOSED if dice.chance(closed) else perhaps(dice, 0.3, *_CONDITIONS)))
         return definitions.refer(node) if dice.chance(0.2) else node
 
     return [record(number) for number in range(dice.pick((1, 2, 2, 2, 2, 3, 3)))]

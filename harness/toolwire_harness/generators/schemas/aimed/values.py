@@ -119,9 +119,10 @@ _IN_SOME_DRAFTS: tuple[Node, ...] = (
 
 def drafted(dice: Dice) -> Node:
     """Keywords that depend on the draft. Only one that stands alone shows whether the check sees it."""
-    fields = [dice.pick(_IN_SOME_DRAFTS), *dice.some(_IN_SOME_DRAFTS, dice.pick((0, 2, 4)))]
+    fields = [dice.pick(_IN_SOME_DRAFTS), *dice.some(_IN_SOME_DRAFTS, dice.pick((0, 0, 2, 4)))]
     definitions = {"definitions": {"Short": {"maxLength": 2}}} if any("$ref" in it for it in fields) else {}
-    return {"$schema": dice.pick(list(DRAFTS.values())).uri} | tool(fields) | definitions
+    root = tool(fields) | perhaps(dice, 0.4, {"additionalProperties": False})
+    return {"$schema": dice.pick(list(DRAFTS.values())).uri} | root | definitions
 
 
 def repaired(dice: Dice) -> Node:
