@@ -11,7 +11,8 @@ from toolwire_harness.spec.history import PAIR, Item, Outline, strings
 
 _MOVES = {"displaced-result", "early-result", "duplicate-result"}
 _UNPAIRED = {*_MOVES, "orphaned-result", "missing-result", "illegal-id", "repeated-id"}
-_MAY_BE_UNCOVERED = {"role-order", "empty-message"}  # by taking a result from between others
+# By taking a result from between others, or from before a call.
+_MAY_BE_UNCOVERED = {"role-order", "empty-message", "unprompted-call"}
 _FAILURE_FLAGS = {
     "tool_result": ("is_error", True),
     "apply_patch_call_output": ("status", "failed"),
@@ -53,7 +54,9 @@ def _moves(facts: HistoryFacts) -> Iterator[str]:
 
 
 def _codes(facts: HistoryFacts, history: Outline) -> set[str]:
-    return {code for code, _ in facts.faults(history)}
+    """A message of blanks is empty, and holds a blank text once a result joins it: one fault under two codes."""
+    codes = {code for code, _ in facts.faults(history)}
+    return codes | {"blank-text"} if history is facts.before and "empty-message" in codes else codes
 
 
 def _follows_joined_turn(facts: HistoryFacts, result: Item) -> bool:

@@ -177,6 +177,24 @@ def cut_hopeless(candidate: Candidate) -> Candidate:
 
 
 def limit_everything(candidate: Candidate) -> Candidate:
+    """A root that loses a property is opened, and the bytes that this saves may be enough to keep it."""
+    cut, root = _keep_nearest(candidate), candidate.document.root
+    if "additionalProperties" not in root or _parameters(cut) == _parameters(candidate):
+        return cut
+
+    def open_root(node: Node, original: Node, context: Context) -> None:
+        if original is root:
+            objects.open_up(node, context)
+
+    fuller = _keep_nearest(candidate.edited(open_root))
+    return fuller if _parameters(fuller) > _parameters(cut) else cut
+
+
+def _parameters(candidate: Candidate) -> int:
+    return len(candidate.document.root.get("properties", ()))
+
+
+def _keep_nearest(candidate: Candidate) -> Candidate:
     order = [id(node) for node in candidate.nodes()]
     restated = "too-large" not in candidate.broken
     # Leaving out a required property can take away the root's way to end.
