@@ -107,7 +107,9 @@ def _messages(body, host):
     waiting = []
     for index, message in enumerate([*messages, {"role": "end", "content": "."}]):
         content = message["content"]
-        if not content and not (index == len(messages) - 1 and message["role"] == "assistant"):
+        # A system message may hold only a setting, such as `output_config`.
+        is_setting = message["role"] == "system" and message.keys() - {"role", "content"}
+        if not (content or is_setting or (index == len(messages) - 1 and message["role"] == "assistant")):
             yield (
                 f"messages.{index}: all messages must have non-empty content except for the optional final "
                 "assistant message"

@@ -48,7 +48,8 @@ def _losses(facts: HistoryFacts, after: Outline, changes: Any) -> Iterator[str]:
     shells = [it for it in removed if items([it], "result")]
     if lost := _fields(before) - _fields(after) - _fields(Outline(shells)):
         yield f"a message's field was lost: {min(lost)}"
-    for shell in (it for it in shells if it["role"] == "user"):
+    # Another subject does not say which messages it removed.
+    for shell in (it for it in shells if it["role"] == "user" and facts.is_own):
         first = items([shell], "result")[0]
         homes = [after.messages[it.at] for it in after.results if is_same(first, it)]
         is_unique = sum(is_same(first, it) for it in before.results) == len(homes) == 1
