@@ -170,12 +170,12 @@ def _id_findings(history: History, answered: dict[Part, Part]) -> Iterator[_Find
             yield "repeated-id", part, f"the id {part.id!r} is already used at {first.pointer}"
 
 
-def is_refused_as_empty(message: Message, rules: HistoryRules, is_last: bool) -> bool:
+def is_refused_as_empty(message: Message, history: History, is_last: bool) -> bool:
     if message.role not in ("system", "user", "assistant") or not message.is_empty:
         return False
-    content = message.content
-    if message.role == "system" and not content and message.extras:
-        return False  # It carries settings, not words.
+    content, rules = message.content, history.rules
+    if message.role == "system" and not content and message.extras and history.format.has_setting_messages:
+        return False
     if content is None or (message.role == "assistant" and rules.refuses_empty_assistant):
         return True
     return rules.refuses_blank_text and not (is_last and message.role == "assistant" and not content)
@@ -209,7 +209,7 @@ def _content_findings(history: History) -> Iterator[_Finding]:
             yield "developer-role", message, "the target has no developer role"
         if history.rules.refuses_blank_beside_calls and message.is_blank_beside_calls:
             yield "blank-content", message, f"`{message.content_key}` is blank beside calls"
-        if is_refused_as_empty(message, history.rules, message is history.messages[-1]):
+        if is_refused_as_empty(message, history, message is history.messages[-1]):
             yield "empty-message", message, f"the {message.role} message is empty"
             continue
         for part in message.parts:

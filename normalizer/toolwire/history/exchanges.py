@@ -1,6 +1,6 @@
 """Repair the tool exchanges: the moves of a normal repair, and what a strict one adds."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container
 
 from toolwire.errors import InputError
@@ -33,13 +33,6 @@ def moves(history: History, pairing: Pairing, exempt: set[Part], log: ChangeLog)
             log.note("moved-result", result, f"moved the result behind its call at {call.pointer}")
             moved[result] = call
     return moved
-
-
-def doubtful_moves(history: History, pairing: Pairing) -> set[Part]:
-    """The results out of place whose id more than one call or more than one result has."""
-    uses = Counter(part.key for part in history.tool_parts)
-    pairs = pairing.call_of.items()
-    return {result for result, call in pairs if uses[result.key] > 2 and is_misplaced(result, call, history)}
 
 
 def behind_split_turns(history: History, pairing: Pairing) -> set[Part]:

@@ -243,20 +243,10 @@ def _pair_as_they_stand(parts: list[Part], pairing: Pairing) -> None:
             spare = [it for it in results if pairing.answer.get(pairing.call_of.get(it, it)) is not it]
         else:
             continue
-        # A normal repair drops nothing, so a result that it moved here would stand beside this one.
-        is_final = len(calls) == 1 and not pairing.strict
-        unanswered = [
-            call for call in calls if call not in pairing.answer or (is_final and _is_early(call, pairing))
-        ]
+        unanswered = [call for call in calls if call not in pairing.answer]
         for call, result in zip(unanswered, spare, strict=False):
             if not is_misplaced(result, call, pairing.history):
-                if call in pairing.answer:
-                    del pairing.call_of[pairing.answer[call]]
                 pairing.assign(call, result)
-
-
-def _is_early(call: Part, pairing: Pairing) -> bool:
-    return pairing.answer[call].index < call.index
 
 
 def _pair_without_ids(pairing: Pairing) -> None:

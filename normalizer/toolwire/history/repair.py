@@ -7,10 +7,11 @@ from toolwire.history import exchanges, structure
 from toolwire.history.changes import ChangeLog, RepairResult
 from toolwire.history.checker import exchange_findings, findings
 from toolwire.history.cures import cure_content, cure_last
+from toolwire.history.moving import move_results
 from toolwire.history.order import cure_order
 from toolwire.history.pairing import Pairing, pair
 from toolwire.history.placement import place
-from toolwire.history.reader import History, read_again, read_history
+from toolwire.history.reader import History, read_history
 from toolwire.history.remedy import Remedy
 from toolwire.rejections import Cure
 from toolwire.targets import Target
@@ -48,30 +49,11 @@ def repaired(history: History, remedy: Remedy) -> RepairResult:
     if remedy.strict:
         _repair_strictly(history, pair(history, strict=not is_valid), remedy, log)
     else:
-        _move_results(history, log, wary=True)
+        move_results(history, log)
         cure_content(history, remedy, log)
         cure_order(history, remedy.cures, log)
     cure_last(history, remedy, log)
     return RepairResult([message.write() for message in history.messages], log.changes())
-
-
-def _move_results(history: History, log: ChangeLog, *, wary: bool) -> bool:
-    """Whether any result moved. A wary repair first tries out the moves that an id alone does not decide."""
-    pairing = pair(history, strict=False)
-    exempt = exchanges.behind_split_turns(history, pairing)
-    if wary and (doubtful := exchanges.doubtful_moves(history, pairing)) and _would_move_twice(history):
-        exempt |= doubtful
-    moved = exchanges.moves(history, pairing, exempt, log)
-    place(history, moved, set(), log)
-    exchanges.order_results(history, pairing.call_of, moved)
-    return bool(moved)
-
-
-def _would_move_twice(history: History) -> bool:
-    """Moves that make the next repair pair the results otherwise were guesses."""
-    _move_results(once := read_again(history), ChangeLog(), wary=False)
-    twice = read_again(once)
-    return any(exchange_findings(twice, {})) and _move_results(twice, ChangeLog(), wary=False)
 
 
 def _repair_strictly(history: History, pairing: Pairing, remedy: Remedy, log: ChangeLog) -> None:

@@ -34,7 +34,7 @@ def mend_content(history: History, original: list[Message], log: ChangeLog) -> N
                 code, what = _REFUSED_BLOCKS[part.kind]
                 log.note(code, part, f"dropped {what}", part.data)
         message.parts = [part for part in message.parts if part not in refused]
-        if not checker.is_refused_as_empty(message, history.rules, is_last):
+        if not checker.is_refused_as_empty(message, history, is_last):
             kept.append(message)
         elif message.extras:
             log.note("filled-message", message, "gave text to an empty message with other fields", data)

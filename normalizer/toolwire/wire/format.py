@@ -82,6 +82,8 @@ class HistoryFormat(Format, ABC):
     calls_follow_user = False
     # Messages and calls may carry an `id` of their own.
     has_item_ids = False
+    # A system message may carry settings in place of words.
+    has_setting_messages = True
 
     @abstractmethod
     def read(self, source: Any, data: Json, index: int) -> Message:

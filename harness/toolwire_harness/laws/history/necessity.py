@@ -11,8 +11,8 @@ from toolwire_harness.spec.history import PAIR, Item, Outline, strings
 
 _MOVES = {"displaced-result", "early-result", "duplicate-result"}
 _UNPAIRED = {*_MOVES, "orphaned-result", "missing-result", "illegal-id", "repeated-id"}
-# By taking a result from between others, or from before a call.
-_MAY_BE_UNCOVERED = {"role-order", "empty-message", "unprompted-call"}
+# By taking a result from between others or from before a call, or by bringing it to its call.
+_MAY_BE_UNCOVERED = {"role-order", "empty-message", "unprompted-call", "result-type"}
 _FAILURE_FLAGS = {
     "tool_result": ("is_error", True),
     "apply_patch_call_output": ("status", "failed"),
@@ -36,10 +36,13 @@ def _moves(facts: HistoryFacts) -> Iterator[str]:
     if moved is not before and not any(code in _UNPAIRED for code, _ in facts.faults(before)):
         yield "the normal repair moved what was in its place"
     misplaced = [(code, item) for code, item in facts.faults(before) if code in _MOVES]
-    if moved is not before and misplaced and all(_follows_joined_turn(facts, it) for _, it in misplaced):
+    is_joined = misplaced and all(_follows_joined_turn(facts, it) for _, it in misplaced)
+    if moved is not before and is_joined and "missing-result" not in _codes(facts, before):
         yield "the normal repair took apart a turn that the provider joins"
-    if moved is not before and (added := _codes(facts, moved) - _codes(facts, before) - _MAY_BE_UNCOVERED):
-        yield f"the normal repair led to {min(added)}"
+    # Without an id, whose a result is depends on its neighbours, so a move that is owed can change that.
+    if moved is not before and all(it.id != "" for it in before.of("call", "result")):
+        added = _codes(facts, moved) - _codes(facts, before) - _MAY_BE_UNCOVERED
+        yield from (f"the normal repair led to {code}" for code in sorted(added))
     for code, result in facts.faults(moved):
         namesakes = [it for it in moved.of("call", "result") if it.id == result.id != ""]
         is_clear = len(namesakes) == 2 and len({it.name for it in namesakes} - {""}) <= 1

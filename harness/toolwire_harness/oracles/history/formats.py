@@ -24,6 +24,7 @@ class Format:
     content_key: Callable[[Item], str | None]
     has_item_ids: bool = False
     calls_follow_user: bool = False
+    has_setting_messages: bool = True
 
 
 def _is_json(text: Any) -> bool:
@@ -128,6 +129,7 @@ FORMATS = {
         _gemini_flaw,
         lambda result: None,
         calls_follow_user=True,
+        has_setting_messages=False,
     ),
     "bedrock": Format(
         lambda own: (
@@ -136,6 +138,7 @@ FORMATS = {
         ),
         _bedrock_flaw,
         lambda result: None if result.is_servers else "content",
+        has_setting_messages=False,
     ),
 }
 

@@ -25,7 +25,7 @@ def faults(history: Outline, trial: HistoryTrial) -> list[Fault]:
         *_pairs(history, rules, continued, call_of),
         *_ids(history, rules, continued, call_of),
         *_flaws(history, rules, format, call_of),
-        *_contents(history, rules),
+        *_contents(history, rules, format),
         *(_item_ids(history) if format.has_item_ids else ()),
         *_order(history, rules, continued),
         *(_unprompted(history, continued) if format.calls_follow_user else ()),
@@ -132,7 +132,7 @@ def _flaws(history: Outline, rules: Any, format: Format, call_of: dict[Item, Ite
             yield Fault("blank-text", item)
 
 
-def _contents(history: Outline, rules: Any) -> Iterator[Fault]:
+def _contents(history: Outline, rules: Any, format: Format) -> Iterator[Fault]:
     for message in history.of("message"):
         value, inside = message.value, history.inside[message.at][1:]
         content = message.content
@@ -143,7 +143,7 @@ def _contents(history: Outline, rules: Any) -> Iterator[Fault]:
         is_blank = not content.strip() if isinstance(content, str) else content == []
         if rules.refuses_blank_beside_calls and is_blank and value.get("tool_calls"):
             yield Fault("blank-content", message)
-        if _is_refused_as_empty(history, rules, message):
+        if _is_refused_as_empty(history, rules, format, message):
             yield Fault("empty-message", message)
             continue
         for block in inside:
@@ -153,7 +153,7 @@ def _contents(history: Outline, rules: Any) -> Iterator[Fault]:
                 yield Fault("blank-text", block)
 
 
-def _is_refused_as_empty(history: Outline, rules: Any, message: Item) -> bool:
+def _is_refused_as_empty(history: Outline, rules: Any, format: Format, message: Item) -> bool:
     value, role = message.value, message.role
     content = message.content
     if role not in ("system", "user", "assistant") or not all(
@@ -165,7 +165,8 @@ def _is_refused_as_empty(history: Outline, rules: Any, message: Item) -> bool:
     settings = [
         it for key, it in value.items() if key not in ("role", "type", "content", "parts", "tool_calls")
     ]
-    if role == "system" and not content and any(it not in (None, "", [], {}) for it in settings):
+    has_settings = format.has_setting_messages and any(it not in (None, "", [], {}) for it in settings)
+    if role == "system" and not content and has_settings:
         return False
     if content is None or (role == "assistant" and rules.refuses_empty_assistant):
         return True

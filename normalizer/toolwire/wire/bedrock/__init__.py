@@ -54,6 +54,7 @@ class Bedrock(HistoryFormat):
     )
     cures = BedrockCures()
     results_are_blocks = True
+    has_setting_messages = False
 
     def shows(self, message: Json, block: Json) -> bool:
         return "type" not in block and not block.keys().isdisjoint(

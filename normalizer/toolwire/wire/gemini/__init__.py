@@ -62,6 +62,7 @@ class Gemini(HistoryFormat):
     cures = GeminiCures()
     results_are_blocks = True
     joins_turns = True
+    has_setting_messages = False
     results_keep_call_order = True
     calls_follow_user = True
 

@@ -87,7 +87,7 @@ def stumbling(dice: Dice) -> Node:
 
 
 def overlapping(dice: Dice) -> Node:
-    """A `oneOf` whose branches only their members, tags or required names may tell apart, and which may have to become `anyOf`."""
+    """A `oneOf` that may have to become `anyOf`, with branches that differ only in members, tags or required names."""
     definitions = Definitions()
 
     def members() -> Node:
