@@ -29,6 +29,7 @@ from toolwire_harness.workers.outcome import describe_crash
 
 SHRINKS_PER_CAUSE = 3
 
+_WARM_UP_BATCHES = 20
 _LEAST_SECONDS = 1.0  # of generation, however short the budget
 _PAUSE_SECONDS = 1.0  # after which a batch hands over its failures, and goes on later
 
@@ -103,8 +104,21 @@ def run_batch(bench: Bench, plan: Plan, ended: Ended, batch: Batch) -> Part:
 
     if stopped():
         return Part()
+    if _is_warming_up(plan, batch):
+        plan = replace(plan, effort=plan.effort.without_slow_imports())
     inputs = islice(batch.inputs(plan), batch.done, None)
     return run_inputs(bench, plan, inputs, stopped, batch.source is not None, should_pause)
+
+
+def _is_warming_up(plan: Plan, batch: Batch) -> bool:
+    """Loading every judge would take a fifth of a short run on toolwire, which the reference checker judges anyway."""
+    is_timed = plan.seconds is not None and plan.schemas is None
+    return (
+        is_timed
+        and Ability.LIMITS in plan.subject.can
+        and not batch.source
+        and batch.number < _WARM_UP_BATCHES
+    )
 
 
 def run_stored(bench: Bench, plan: Plan, stopped: Stopped, source: Stored, cases: Sequence[Any]) -> Part:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from toolwire_harness.generators.arguments.pattern_pairs import across_rewritten_patterns
 from toolwire_harness.generators.arguments.sampler import Sampler
 from toolwire_harness.generators.dice import Dice
 from toolwire_harness.jsontext import clone, dumps, names_other_document
@@ -84,6 +85,7 @@ class Comparer:
             return sorter.evidence
         index = original.floor.index
         sorter.sort(hints, measured=True)
+        sorter.sort(across_rewritten_patterns(index.root, wire.index.root))
         sampler = Sampler(index, dice, wire.index)
         count = effort.instances // 3 if same else effort.instances
         first = min(count, max(3, round(count * effort.first_look)))

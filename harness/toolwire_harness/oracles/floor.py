@@ -22,7 +22,7 @@ _NULL_BLOCKERS = IN_PLACE | {"enum", "const", "$ref", "$dynamicRef", "$recursive
 def lower_to_floor(index: Index, *, honour_nullable: bool) -> None:
     """Rewrite the schema in place. With `honour_nullable`, a plainly nullable type takes null."""
     draft = index.draft
-    closed = index.endless()
+    closed = index.endless() + index.disputed()
     closed += [n for n in index.nodes if any(not isinstance(t, dict | bool) for t in index.targets(n))]
     for node in closed:
         for keyword in draft.references:

@@ -85,4 +85,4 @@ def _is_whole_chat(trial: Trial) -> bool:
 
 _INSTALLED = installed("mistral_common")
 SCHEMA_ORACLE = Oracle("mistral-common", _INSTALLED, schemas_for(*_TARGETS), _Schemas, slow=True)
-HISTORY_ORACLE = Oracle("mistral-common", _INSTALLED, _is_whole_chat, _Histories)
+HISTORY_ORACLE = Oracle("mistral-common", _INSTALLED, _is_whole_chat, _Histories, slow=True)

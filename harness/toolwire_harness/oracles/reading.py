@@ -80,6 +80,8 @@ def _flaw(index: Index) -> tuple[str, str] | None:
                 return "pattern", f"{pattern!r} is not a regular expression"
     if index.endless():
         return "endless-ref", "a reference comes back to itself without entering the value"
+    if index.disputed():
+        return "disputed-ref", "validators differ over which schema a reference is relative to"
     return None
 
 

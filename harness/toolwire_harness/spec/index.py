@@ -61,18 +61,25 @@ class Index:
             return
         identifier = node.get(self.draft.id_keyword)
         if isinstance(identifier, str) and not self.draft.ignores_siblings(node):
-            base, fragment = _join(base, identifier)
-            self._named.setdefault((base, ""), node)
-            if self.draft.number <= 7:
-                self._named.setdefault((base, fragment), node)
+            outer, (base, fragment) = base, _join(base, identifier)
+            if base != outer:
+                self._name((base, ""), node)
+            if self.draft.number <= 7 and fragment:
+                self._name((base, fragment), node)
         if self.draft.number > 7:
             for keyword in ("$anchor", "$dynamicAnchor"):
                 if isinstance(node.get(keyword), str):
-                    self._named.setdefault((base, node[keyword]), node)
+                    self._name((base, node[keyword]), node)
         self._bases[id(node)] = base
         self.nodes.append(node)
         for _, container, key in self.draft.slots(node):
             self._index(container[key], base)
+
+    def _name(self, address: tuple[str, str], node: Node) -> None:
+        """An address that two different schemas claim names neither, unless it is the root's."""
+        first = self._named.setdefault(address, node)
+        if first is not node and first != node and (address[1] or first is not self.root):
+            self._named[address] = MISSING
 
     def _link(self, node: Node, keyword: str) -> None:
         target = MISSING
@@ -123,6 +130,17 @@ class Index:
             for keyword, container, key in self.draft.slots(node):
                 if keyword in IN_PLACE and isinstance(container[key], dict):
                     yield container[key]
+
+    def disputed(self) -> list[Node]:
+        """References to `#` under an id in `$defs`. Before 2019-09, only some validators see that id."""
+        holders = [] if self.draft.number > 7 else [node.get("$defs") for node in self.nodes]
+        held = [
+            body for it in holders if isinstance(it, dict) for body in it.values() if isinstance(body, dict)
+        ]
+        bases = {self._bases.get(id(body)) for body in held if self.draft.id_keyword in body}
+        bases -= {self._bases[id(self.root)]} if bases else set()
+        inside = [node for node in self.nodes if self._bases[id(node)] in bases] if bases else []
+        return [node for node in inside if str(node.get("$ref")).startswith("#")]
 
     def endless(self) -> list[Node]:
         """References that come back to themselves without entering the value, which no draft defines."""

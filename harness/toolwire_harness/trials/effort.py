@@ -22,6 +22,7 @@ class Effort:
     libraries: float = 1.0  # providers' validators other than Moonshot's
     first_look: float = 1.0  # the share of `instances` that is drawn even where a proof leaves no doubt
     aimed: float = 0.0  # the share of generated inputs that are small, and aimed at a target's rules
+    glances: float = 0.0  # further aimed schemas, on whose parameters only the two checkers are compared
     resends: float = 1.0  # the share of histories that are also sent, rejected and sent again
     proof_seconds: float = 2.0  # of CPU time, after which a pair is left to sampling
 
@@ -31,8 +32,12 @@ class Effort:
         scaled: dict[str, Any] = {name: min(1.0, share * factor) for name, share in extras.items()}
         return replace(self, **scaled)
 
+    def without_slow_imports(self) -> "Effort":
+        """Without the extras whose libraries take a second or so to load."""
+        return replace(self, libraries=0.0, hypothesis=0.0, second_source=0.0)
+
 
 # For a run that is after findings, where the number of schemas counts.
-SEARCHING = Effort(first_look=0.125, histories=0.6, aimed=0.7, resends=0.3, proof_seconds=0.2)
+SEARCHING = Effort(first_look=0.125, histories=0.6, aimed=0.7, glances=1.5, resends=0.3, proof_seconds=0.2)
 # For one schema that is already under suspicion.
 THOROUGH = Effort(instances=400, cross_check=1.0, other_process=1.0, grammar_samples=1.0, second_source=0.0)

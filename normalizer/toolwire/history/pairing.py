@@ -181,9 +181,14 @@ def _take_latest(unanswered: list[list[Part]], wanted: int) -> list[Part]:
 
 
 def _add_update(call: Part, result: Part, pairing: Pairing) -> bool:
-    if is_update := pairing.is_running(call) and may_be_update(result, pairing.history):
+    is_later = pairing.is_running(call) and _place(result) > _place(pairing.answer[call])
+    if is_update := is_later and may_be_update(result, pairing.history):
         pairing.updates.setdefault(call, []).append(result)
     return is_update
+
+
+def _place(part: Part) -> tuple[int, int]:
+    return part.index, part.position
 
 
 def _answer_early(
@@ -215,7 +220,7 @@ def _add_duplicate(call: Part, result: Part, is_reused: bool, may_recur: bool, p
         may_replace = is_prompt or not may_recur
     else:
         may_replace = is_prompt and not is_reused and (is_in_place or not may_recur)
-    rank, to_beat = ((worth(it), it.index, it.position) for it in (result, answer))
+    rank, to_beat = ((worth(it), _place(it)) for it in (result, answer))
     if may_replace and rank > to_beat:
         pairing.assign(call, result)
     elif is_prompt and (may_replace or not is_misplaced(result, call, history)):

@@ -147,7 +147,9 @@ class Target:
         False,
         "contradiction",
         "No part risks accepting nothing. Beside `enum` or `const` stands only a type that a member has, `format` "
-        "has no pattern or length beside it, and a pattern can match at the lengths beside it.",
+        "has no pattern or length beside it, and a pattern can match at the lengths beside it. Such a pattern "
+        "has no group and no count above 8. Its `minLength` is at most 16, and if that is above its shortest match, "
+        "at most half its `maxLength`.",
     )
     refused_formats: frozenset[str] = rule(_NO_NAMES, "format", "None of these formats: {}.")
     refused_data_keys: frozenset[str] = rule(
@@ -169,7 +171,8 @@ class Target:
     needs_regular_patterns: bool = rule(
         False,
         "pattern-feature",
-        "A pattern has only characters, groups, choices and repeats, in the syntax that engines agree on.",
+        "A pattern has only characters, groups, choices and repeats, in the syntax that engines agree on. Its anchors "
+        "stand at its ends, and in no repeat.",
     )
     needs_anchored_patterns: bool = rule(
         False, "pattern-feature", "A pattern has `^` and `$` around the whole, and nowhere else."

@@ -2,6 +2,7 @@
 
 from toolwire_harness.engine.sources import (
     corpus,
+    disputes,
     pooled,
     random_histories,
     random_schemas,
@@ -9,4 +10,10 @@ from toolwire_harness.engine.sources import (
 )
 
 STORED = (corpus.SCHEMA_CASES, corpus.HISTORY_CASES, corpus.TOOL_LIST_CASES, pooled.KEPT)
-GENERATED = (random_schemas.SOURCE, pooled.MUTANTS, random_histories.SOURCE, random_tool_lists.SOURCE)
+GENERATED = (
+    random_schemas.SOURCE,
+    disputes.SOURCE,
+    pooled.MUTANTS,
+    random_histories.SOURCE,
+    random_tool_lists.SOURCE,
+)

@@ -180,6 +180,17 @@ def restart_ids(messages: list[Json], author: Author) -> None:
         author.rng.choice((crash, lose_turn, lose_turn, compact, race, abort))(messages, author)
 
 
+def lose_halves(messages: list[Json], author: Author) -> None:
+    """Under counted ids, an old call is lost and so is the result of its newer namesake."""
+    _rename(messages, len(messages), author.rng.choice(("look:{n}", "call_{n}")))
+    calls = items(messages, "call")
+    results = [it for it in items(messages, "result") if calls and it.id == calls[0].id]
+    if len(results) > 1 and results[0].at > calls[0].at:
+        _take_out(messages, results[-1])
+        messages.insert(results[0].at + 1, author.say(author.rng.choice(("user", "assistant"))))
+        _take_out(messages, calls[0])
+
+
 def _rename(messages: list[Json], until: int, shape: str) -> None:
     renamed: dict[object, str] = {}
     count = 0
@@ -275,7 +286,7 @@ def relay_items(messages: list[Json], author: Author) -> None:
 # Those that leave it in doubt which result answers which call.
 MISPAIRINGS: tuple[Damage, ...] = (
     *(interject, crash, lose_turn, race, race, race, abort, abort, abort, retry),
-    *(restart_ids, restart_ids, lose_id, lose_id, rerun, mislabel, stream_on),
+    *(restart_ids, restart_ids, lose_id, lose_id, rerun, mislabel, stream_on, lose_halves),
 )
 DAMAGES: tuple[Damage, ...] = (
     *(compact, interject, type_ahead, crash, lose_turn, race, abort, retry, restart_ids, switch_model),

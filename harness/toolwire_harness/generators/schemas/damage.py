@@ -43,7 +43,7 @@ _SLIPS: tuple[Any, ...] = (
 
 def slipped_fields(dice: Dice) -> Node:
     """They stand apart from worse faults, since one of those would leave the whole schema without a meaning."""
-    slips = dice.some(_SLIPS, dice.between(2, 4))
+    slips = dice.some(_SLIPS, dice.between(3, 8))
     return {"type": "object", "properties": dict(zip(pools.NAMES, slips, strict=False))}
 
 

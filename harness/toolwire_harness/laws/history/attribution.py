@@ -247,7 +247,7 @@ def _tied_to_copies(history: Outline) -> Iterator[tuple[Item, Item]]:
             and all(history.precedes(copies[-1], it) for it in results)
             and len(real) == len({str(it.words) for it in real}) in (1, len(copies))
             and (len(real) > 1 or results == real)
-            and len({history.turn(it) for it in real}) == 1
+            and len({history.turn(it) for it in results}) == 1
         ):
             yield from ((call, result) for result in real)
 

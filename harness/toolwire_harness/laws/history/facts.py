@@ -9,6 +9,7 @@ import toolwire
 from toolwire_harness.laws.facts import Facts
 from toolwire_harness.oracles.history.formats import rules_of
 from toolwire_harness.oracles.history.rules import Fault, faults
+from toolwire_harness.oracles.oracle import Oracle
 from toolwire_harness.spec.history import Outline, copied
 from toolwire_harness.subjects.histories import Repairer
 from toolwire_harness.subjects.subject import Ability
@@ -24,6 +25,9 @@ class HistoryFacts(Facts[HistoryTrial]):
     @property
     def repairer(self) -> Repairer:
         return self.bench.started(self.bench.subject.repairer)
+
+    def asks(self, oracle: Oracle) -> bool:
+        return (self.effort.libraries > 0 or not oracle.slow) and super().asks(oracle)
 
     @property
     def is_own(self) -> bool:

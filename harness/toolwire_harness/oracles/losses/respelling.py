@@ -3,7 +3,7 @@
 import re
 
 from toolwire import Target
-from toolwire_harness.oracles.reference.schemas.grammars import may_match_escaped
+from toolwire_harness.oracles.reference.schemas.expressions import may_match_escaped
 from toolwire_harness.oracles.reference.schemas.patterns import tokens
 
 _CODED = r"\\x[0-7][0-9a-fA-F]|\\u00[0-9a-fA-F]{2}"
@@ -27,6 +27,8 @@ def plainly_spelled(pattern: str, target: Target) -> str | None:
         return None
     body, last = "", ""
     for token in parts[parts[:1] == ["^"] : -1 if parts[-1:] == ["$"] else None]:
+        if target.matches_json_text and token != "." and may_match_escaped(token):
+            return None  # Whether it takes its own escapes depends on the very set.
         if _LISTABLE.fullmatch(token):
             body += "." if may_match_escaped(token) else "a"
         elif not _STRUCTURE.fullmatch(token):

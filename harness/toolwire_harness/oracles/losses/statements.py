@@ -17,6 +17,7 @@ _FLAG_OF = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 _CLAIMS = {
     "no repeated items": ('"uniqueItems":true',),
     "exactly one": ('"oneOf"',),
+    "the same as the arguments": ('"#"', '"$ref":""', 'id"', 'Anchor"'),
     "no other fields": ("false", '"allOf"', '"$ref"', '"anyOf"', '"oneOf"'),
     "send no fields but": ("false", '"allOf"', '"$ref"', '"anyOf"', '"oneOf"'),
     "no other items": ("false", '"allOf"', '"$ref"', '"anyOf"', '"oneOf"'),

@@ -211,7 +211,7 @@ class _Speaker:
         outside = max(0, self._room - self._referred_room)
         self._room -= outside
         before, referred_room = self._room, self._referred_room
-        text = self._referred_to[ref] = self.schema(definition)
+        text = self._referred_to[ref] = self._part(definition)
         self._referred_room = referred_room - (before - self._room)
         self._room += outside
         return text

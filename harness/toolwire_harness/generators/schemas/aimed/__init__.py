@@ -97,6 +97,7 @@ def _move_parameter(schema: Node, dice: Dice) -> None:
                 *({"oneOf": [field, other]} for other in (null, {"const": 4}, {"type": "object"})),
                 *({"anyOf": [field, null]}, {"not": field}, {"type": "array", "items": field}),
                 {"type": "object", "additionalProperties": field},
+                {"type": "array", "contains": field, "minContains": 0, "maxContains": dice.between(0, 1)},
                 *[{"$ref": "#/$defs/P"}] * 2,
             )
         )

@@ -114,6 +114,7 @@ _IN_SOME_DRAFTS: tuple[Node, ...] = (
     *({"items": {"type": "string"}, "unevaluatedItems": False}, {"dependencies": {"a": True}}),
     *({"id": "part"}, {"$id": "#part"}, {"$anchor": "part"}, {"dependencies": {"a": []}}),
     {"allOf": [{"contains": {"type": "string"}}], "unevaluatedItems": False},
+    {"type": "array", "contains": {"type": "string"}, "unevaluatedItems": {"type": "integer"}},
 )
 
 
@@ -122,7 +123,10 @@ def drafted(dice: Dice) -> Node:
     fields = [dice.pick(_IN_SOME_DRAFTS), *dice.some(_IN_SOME_DRAFTS, dice.pick((0, 0, 2, 4)))]
     definitions = {"definitions": {"Short": {"maxLength": 2}}} if any("$ref" in it for it in fields) else {}
     root = tool(fields) | perhaps(dice, 0.4, {"additionalProperties": False})
-    return {"$schema": dice.pick(list(DRAFTS.values())).uri} | root | definitions
+    is_2019 = "unevaluatedItems" in fields[0] and dice.chance(0.7)
+    return (
+        {"$schema": (DRAFTS[2019] if is_2019 else dice.pick(list(DRAFTS.values()))).uri} | root | definitions
+    )
 
 
 def repaired(dice: Dice) -> Node:

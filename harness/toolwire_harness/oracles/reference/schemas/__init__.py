@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from toolwire import Target
 from toolwire_harness.oracles.reference.schemas import (
+    expressions,
     grammars,
     limits,
     nodes,
@@ -71,12 +72,12 @@ RULES: dict[str, Rule] = {
     "max_lone_bound": grammars.max_lone_bound,
     "max_optional_properties": grammars.max_optional_properties,
     "max_count": grammars.max_count,
-    "needs_regular_patterns": grammars.needs_regular_patterns,
-    "needs_anchored_patterns": grammars.needs_anchored_patterns,
-    "refused_escapes": grammars.refused_escapes,
-    "needs_gbnf_patterns": grammars.needs_gbnf_patterns,
-    "matches_json_text": grammars.matches_json_text,
-    "refuses_escaped_characters": grammars.refuses_escaped_characters,
+    "needs_regular_patterns": expressions.needs_regular_patterns,
+    "needs_anchored_patterns": expressions.needs_anchored_patterns,
+    "refused_escapes": expressions.refused_escapes,
+    "needs_gbnf_patterns": expressions.needs_gbnf_patterns,
+    "matches_json_text": expressions.matches_json_text,
+    "refuses_escaped_characters": expressions.refuses_escaped_characters,
     "needs_codec": strict.needs_codec,
     "needs_closed_objects": strict.needs_closed_objects,
     "needs_all_required": strict.needs_all_required,

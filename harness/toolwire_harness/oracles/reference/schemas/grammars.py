@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Collection, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import Any
 
-from toolwire_harness.oracles.reference.schemas.patterns import escapes, patterns_of, tokens
+from toolwire_harness.oracles.reference.schemas.expressions import may_miss_its_lengths
+from toolwire_harness.oracles.reference.schemas.patterns import patterns_of, tokens
 from toolwire_harness.oracles.reference.schemas.walk import Doubt, Schema
 from toolwire_harness.spec.drafts import ASSERTIONS, DEFINITIONS, KINDS, LATEST, Node, fits_type, types_of
-from toolwire_harness.spec.patterns import matcher
 
 _ASSERTIONS = ASSERTIONS - {"additionalItems"}  # It means nothing in 2020-12.
 _COUNTS = [f"{end}{what}" for end in ("min", "max") for what in ("Length", "Items", "Properties")]
@@ -22,17 +22,6 @@ _APPLIED = LATEST.applicators.difference(DEFINITIONS)
 _BARE = frozenset(
     {"type", "description", "title", "default", "examples", "deprecated", "readOnly", "writeOnly"}
 )
-_REPEAT = re.compile(r"[*+?]|\{\d+(,\d*)?\}")
-_CODED = r"\\x[0-7][0-9a-f]|\\u00[0-9a-f]{2}|\\[tnr]"
-_EVERYDAY = re.compile(
-    rf"[\w /:@,.^$|()é\"-]|\(\?:|{_CODED}|\\[dDwWsS.()/\\+*?$^\[\]-]"
-    rf"|\[\^?(?:\w-\w|{_CODED}|\\[dwsS\\\[\]]|[\w./@,])+-?\]",
-    re.ASCII,
-)
-# Engines read these in different ways, or not at all.
-_DISPUTED = re.compile(r"\(\?<?[=!]|\(\?[a-z]|\\[0-9AbBhkz]|\\c.|\[(?:\\.|[^\\])*(?:\[|\\b).*")
-_ANCHOR_AMID = re.compile(r"\w\^|\$\w")
-_ESCAPED_IN_JSON = '"\\' + "".join(map(chr, range(32)))
 
 
 def closes_by_default(schema: Schema, _: bool) -> Iterator[str]:
@@ -151,8 +140,8 @@ def refuses_contradictions(schema: Schema, _: bool) -> Iterator[str]:
                 yield "no member is of the declared type"
         elif "format" in node and node.keys() & {"pattern", "minLength", "maxLength"}:
             yield "a pattern or a length stands beside a format"
-        elif "pattern" in node and node.keys() & {"minLength", "maxLength"}:
-            yield Doubt("the pattern may match at none of these lengths")
+        elif "pattern" in node and node.keys() & {"minLength", "maxLength"} and may_miss_its_lengths(node):
+            yield "the pattern may match at none of these lengths"
 
 
 def required_needs_properties(schema: Schema, _: bool) -> Iterator[str]:
@@ -221,73 +210,3 @@ def refuses_bracket_in_class(schema: Schema, _: bool) -> Iterator[str]:
     for pattern in patterns_of(schema):
         if any(token[0] == "[" and "[" in re.sub(r"(?s)\\.", "", token[1:]) for token in tokens(pattern)):
             yield f"{pattern!r} has a bare bracket in a class"
-
-
-def needs_regular_patterns(schema: Schema, _: bool) -> Iterator[str]:
-    for pattern in patterns_of(schema):
-        for token in tokens(pattern):
-            if _DISPUTED.fullmatch(token):
-                yield f"{pattern!r} is not regular, or engines differ over it"
-            elif not (_EVERYDAY.fullmatch(token) or _REPEAT.fullmatch(token)):
-                yield Doubt(f"engines may differ over {token!r}")
-        if any(_ANCHOR_AMID.fullmatch("".join(pair)) for pair in pairwise(tokens(pattern))):
-            yield f"{pattern!r} has an anchor between characters"
-        if "^" in tokens(pattern)[1:] or "$" in tokens(pattern)[:-1]:
-            yield Doubt(f"engines may differ over an anchor inside {pattern!r}")
-        if re.search(r"[*+?}][+{]|[$^][*+?{]", pattern):
-            yield Doubt(f"engines may differ over a repeat in {pattern!r}")
-
-
-def needs_anchored_patterns(schema: Schema, _: bool) -> Iterator[str]:
-    for pattern in patterns_of(schema):
-        depth, marks = 0, ""
-        for token in tokens(pattern):
-            depth += (token[0] == "(") - (token == ")")
-            marks += token if token in ("^", "$") or (token == "|" and not depth) else "a"
-        if not re.fullmatch(r"\^a*\$", marks):
-            yield f"{pattern!r} is not anchored as a whole"
-
-
-def refused_escapes(schema: Schema, refused: Collection[str]) -> Iterator[str]:
-    return (f"{p!r} uses {e[:2]}" for p in patterns_of(schema) for e in escapes(p) if e[:2] in refused)
-
-
-def needs_gbnf_patterns(schema: Schema, _: bool) -> Iterator[str]:
-    for pattern in patterns_of(schema):
-        if any(escape[1] in "dDsSwWpP" for escape in escapes(pattern)):
-            yield f"{pattern!r} uses a shorthand"
-        elif re.search(
-            r"[^ -~]|[*+]\?|\(\?<", "".join(t if t[0] not in "[\\" else "a" for t in tokens(pattern))
-        ):
-            yield f"{pattern!r} has a named group, a lazy repeat or a character that needs a class"
-        elif any(one[0] == "\\" and _REPEAT.fullmatch(other) for one, other in pairwise(tokens(pattern))):
-            yield f"{pattern!r} repeats an escape"
-        elif re.search(r"\\[^.()]|\[[^\]]*\\|[^ -~]|[*+?}]\?|\(\?[^:]|\)[*+{]|\\.[*+?{]", pattern):
-            yield Doubt(f"{pattern!r} may not be valid in a grammar")
-
-
-def matches_json_text(schema: Schema, _: bool) -> Iterator[str]:
-    for pattern in patterns_of(schema):
-        if may_match_escaped(pattern):
-            message = f"{pattern!r} can match a character that JSON escapes"
-            yield Doubt(message) if re.search(r"[*+]|,\}", pattern) else message
-
-
-def refuses_escaped_characters(schema: Schema, _: bool) -> Iterator[str]:
-    return (
-        f"{p!r} can match a character that JSON escapes" for p in patterns_of(schema) if may_match_escaped(p)
-    )
-
-
-def may_match_escaped(pattern: str) -> bool:
-    atoms = {token for token in tokens(pattern) if token[0] not in "(){^$|*+?"}
-    for atom in atoms:
-        matches = matcher(f"^{atom}$")
-        if (
-            atom[:2] in (r"\p", r"\P")
-            or r"\p" in atom
-            or matches is None
-            or any(map(matches, _ESCAPED_IN_JSON))
-        ):
-            return True
-    return False

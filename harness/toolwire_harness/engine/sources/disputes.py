@@ -1,0 +1,51 @@
+"""Parameters on which `toolwire.check` and the reference checker differ.
+
+Asking the two costs a tenth of a whole trial, so this tries many parameters and hands on only those.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import toolwire
+from toolwire import Target
+from toolwire_harness.engine.plan import Plan
+from toolwire_harness.engine.sources.source import Generated, Input
+from toolwire_harness.generators.dice import Dice
+from toolwire_harness.generators.schemas.aimed import aimed_schema
+from toolwire_harness.jsontext import dumps
+from toolwire_harness.oracles.reference.schemas import first_fault
+from toolwire_harness.spec.drafts import DEFINITIONS, Node
+from toolwire_harness.subjects.subject import Ability
+from toolwire_harness.trials.schema import SchemaTrial
+
+
+def _inputs(plan: Plan, number: int, count: int) -> Iterator[Input]:
+    dice, targets = Dice.seeded(plan.seed, "glances", number), plan.widening_targets
+    for offset in range(round(count * plan.effort.glances) if targets else 0):
+        schema, target, _ = aimed_schema(dice, targets)
+        for part in _each_parameter_alone(schema):
+            if _is_disputed(part, target):
+                yield [SchemaTrial(part, target, origin=f"seed {plan.seed}, parameter {number}.{offset}")]
+
+
+def _each_parameter_alone(root: Node) -> Iterator[Node]:
+    """A checker gives one verdict, so a fault in one parameter would hide a wrong verdict on another."""
+    fields = root.get("properties", {})
+    if len(fields) < 2 or "required" in root:
+        yield root
+        return
+    for name, field in fields.items():
+        unused = () if '"$' in dumps(field) else DEFINITIONS
+        yield {key: value for key, value in root.items() if key not in unused} | {"properties": {name: field}}
+
+
+def _is_disputed(schema: Any, target: Target) -> bool:
+    fault = first_fault(dumps(schema), target)
+    try:
+        is_refused = bool(toolwire.check(schema, target=target))
+    except Exception:  # noqa: BLE001 - the laws report it
+        return True
+    return is_refused if fault is None else fault.sure and not is_refused
+
+
+SOURCE = Generated(Ability.LIMITS, _inputs)
