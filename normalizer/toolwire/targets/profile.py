@@ -60,7 +60,7 @@ class Target:
     root_refuses: frozenset[str] = rule(_NO_NAMES, "root-keyword", "None of these stands at the root: {}.")
     root_needs_properties: bool = rule(False, "root-properties", "The root has `properties`.")
     refuses_type_beside_union: bool = rule(
-        False, "type-beside-union", "No `type` stands beside `anyOf`, `oneOf` or `$ref`."
+        False, "type-beside-union", "No two of `type`, `anyOf`, `oneOf` and `$ref` stand side by side."
     )
     refuses_shared_keywords: bool = rule(
         False,

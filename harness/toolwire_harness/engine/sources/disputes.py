@@ -12,6 +12,7 @@ from toolwire_harness.engine.plan import Plan
 from toolwire_harness.engine.sources.source import Generated, Input
 from toolwire_harness.generators.dice import Dice
 from toolwire_harness.generators.schemas.aimed import aimed_schema
+from toolwire_harness.generators.schemas.limits import limited
 from toolwire_harness.jsontext import dumps
 from toolwire_harness.oracles.reference.schemas import first_fault
 from toolwire_harness.spec.drafts import DEFINITIONS, Node
@@ -22,8 +23,9 @@ from toolwire_harness.trials.schema import SchemaTrial
 def _inputs(plan: Plan, number: int, count: int) -> Iterator[Input]:
     dice, targets = Dice.seeded(plan.seed, "glances", number), plan.widening_targets
     for offset in range(round(count * plan.effort.glances) if targets else 0):
-        schema, target, _ = aimed_schema(dice, targets)
-        for part in _each_parameter_alone(schema):
+        schema, target, limits = aimed_schema(dice, targets)
+        target = limited(target, limits) if limits else target
+        for part in [schema] if limits else _each_parameter_alone(schema):
             if _is_disputed(part, target):
                 yield [SchemaTrial(part, target, origin=f"seed {plan.seed}, parameter {number}.{offset}")]
 

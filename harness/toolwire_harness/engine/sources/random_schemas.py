@@ -12,7 +12,7 @@ from toolwire_harness.generators.dice import Dice
 from toolwire_harness.generators.schemas.aimed import aimed_schema
 from toolwire_harness.generators.schemas.builder import random_schema
 from toolwire_harness.generators.schemas.exhaustive import small_schema, small_schema_count
-from toolwire_harness.generators.schemas.limits import small_codec_limits, small_limits
+from toolwire_harness.generators.schemas.limits import limited, small_codec_limits, small_limits
 from toolwire_harness.generators.schemas.mutation import mutate
 from toolwire_harness.subjects.subject import Ability
 from toolwire_harness.trials.schema import SchemaTrial
@@ -65,8 +65,7 @@ def _inputs(plan: Plan, number: int, count: int) -> Iterator[list[SchemaTrial]]:
         if Ability.ANY_TARGET in plan.subject.can and (
             limits := limits_for(schema, dice) if limits is None else limits
         ):
-            # Never above the provider's own, to which its validator still holds the result.
-            target = target.replace(**{k: min(n, getattr(target, k) or n) for k, n in limits.items()})
+            target = limited(target, limits)
         yield [
             trial_for(plan.subject, SchemaTrial(schema, target, origin=origin), keep_extras=dice.chance(0.4))
         ]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from toolwire import Target
 from toolwire_harness.generators.dice import Dice
 from toolwire_harness.jsontext import dumps
 from toolwire_harness.spec.drafts import draft_of
@@ -56,3 +57,8 @@ def _sizes(schema: Any) -> dict[str, int]:
         "max_properties": sum(counts("properties")),
         "max_union_members": max(counts("anyOf", "oneOf"), default=0),
     }
+
+
+def limited(target: Target, limits: dict[str, int]) -> Target:
+    """Never above the provider's own, to which its validator still holds the result."""
+    return target.replace(**{name: min(most, getattr(target, name) or most) for name, most in limits.items()})

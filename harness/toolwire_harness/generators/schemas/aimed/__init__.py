@@ -13,6 +13,7 @@ from toolwire_harness.generators.dice import Dice
 from toolwire_harness.generators.schemas.aimed import (
     addresses,
     around,
+    corners,
     edges,
     expressions,
     objects,
@@ -51,6 +52,12 @@ _TOPICS = (
     Topic(3, edges.stumbling, "needs_regular_patterns needs_plain_refs"),
     Topic(3, edges.overlapping, "refused_keywords allowed_keywords needs_declared_required"),
     Topic(2, edges.watched, "refused_keywords allowed_keywords root_refuses"),
+    Topic(1, corners.prefixed, "open_name_pattern"),
+    Topic(2, corners.tuples, "allowed_keywords items_cover_prefix needs_plain_bounds"),
+    Topic(1, corners.barren_root, "root_refuses"),
+    Topic(3, corners.borrowed, _MERGING),
+    Topic(2, corners.above_a_loss, "refuses_lookaround needs_regular_patterns allowed_keywords"),
+    Topic(1, corners.long_enum, limits=sizes.member_limits),
     Topic(4, values.drafted),
     Topic(3, values.repaired),
     Topic(2, slipped_fields),
@@ -70,7 +77,8 @@ _TOPICS = (
     Topic(3, sizes.endless, "needs_terminating_refs"),
     Topic(2, sizes.endless, "needs_optional_cycles"),
     Topic(5, sizes.heavy, limits=sizes.byte_limit),
-    Topic(4, sizes.nested, limits=sizes.count_limit),
+    Topic(5, sizes.nested, limits=sizes.count_limit),
+    Topic(1, sizes.nested, "max_optional_properties", sizes.width_limit),
     Topic(1, sizes.branching, limits=sizes.path_limit),
     Topic(1, sizes.long_lists, "needs_types", sizes.member_limits),
 )
@@ -97,7 +105,6 @@ def _move_parameter(schema: Node, dice: Dice) -> None:
                 *({"oneOf": [field, other]} for other in (null, {"const": 4}, {"type": "object"})),
                 *({"anyOf": [field, null]}, {"not": field}, {"type": "array", "items": field}),
                 {"type": "object", "additionalProperties": field},
-                {"type": "array", "contains": field, "minContains": 0, "maxContains": dice.between(0, 1)},
                 *[{"$ref": "#/$defs/P"}] * 2,
             )
         )

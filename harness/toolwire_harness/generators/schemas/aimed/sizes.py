@@ -70,8 +70,12 @@ def nested(dice: Dice) -> Node:
 def count_limit(schema: Node, dice: Dice) -> dict[str, int]:
     nodes = Index(schema, LATEST).nodes
     if dice.chance(0.5):
-        return {"max_depth": dice.between(1, 2)}
+        return {"max_depth": dice.pick((1, 2, 2))}
     return {"max_properties": dice.between(1, sum(len(node.get("properties", ())) for node in nodes))}
+
+
+def width_limit(_: Node, dice: Dice) -> dict[str, int]:
+    return {"max_optional_properties": dice.between(1, 2)}
 
 
 def branching(dice: Dice) -> Node:

@@ -22,7 +22,8 @@ _EVERYDAY = re.compile(
 )
 # Engines read these in different ways, or not at all.
 _DISPUTED = re.compile(
-    r"\(\?<?[=!]|\(\?[a-z]|\\[0-9AbBhkz]|\\c.|\[(?:\\.|[^\\])*(?:\[|\\b).*|\[.*\\[dws]-[^\]].*|[]{}]|\[\^?\]"
+    r"\(\?<?[=!]|\(\?[a-z]|\\[0-9AbBhkz]|\\c.|\[(?:\\.|[^\\])*(?:\[|\\b).*|\[.*\\[dws]-[^\]].*"
+    r"|\[.*(?:&&|~~).*|[]{}]|\[\^?\]"
 )
 _ESCAPED_IN_JSON = '"\\' + "".join(map(chr, range(32)))
 _OPERATORS = "$()*+.?[]^{|}"

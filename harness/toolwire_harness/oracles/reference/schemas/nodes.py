@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import combinations
 
 from toolwire_harness.oracles.reference.schemas.walk import Schema
 from toolwire_harness.spec.drafts import (
@@ -29,10 +30,8 @@ def root_needs_properties(schema: Schema, _: bool) -> Iterator[str]:
 
 
 def refuses_type_beside_union(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("type"):
-        yield from (
-            f"`type` stands beside `{other}`" for other in ("anyOf", "oneOf", "$ref") if other in node
-        )
+    for one, other in combinations(("type", "anyOf", "oneOf", "$ref"), 2):
+        yield from (f"`{one}` stands beside `{other}`" for node in schema.having(one) if other in node)
 
 
 def needs_types(schema: Schema, _: bool) -> Iterator[str]:
