@@ -68,7 +68,7 @@ def _refused_beside(node: Node, union: str, context: Context) -> set[str]:
     if target.needs_bare_unions or target.needs_lone_unions or target.allowed_keywords:
         return {key for key in own if key in APPLIES_TO or not target.refuses(key)}
     in_branches = {"type", "enum", "const"}
-    if target.needs_array_items:
+    if target.needs_array_items and any("array" in context.types_of(branch) for branch in node[union]):
         in_branches.add("items")
     for branch in node[union]:
         if isinstance(branch, Node):
