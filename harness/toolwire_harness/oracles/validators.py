@@ -4,7 +4,10 @@ jsonschema-rs judges every instance, jsonschema confirms every finding, and both
 fastjsonschema cross-check a sample. They load on first use, so that reports can be read without them.
 """
 
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
@@ -13,6 +16,7 @@ from toolwire_harness.jsontext import clone
 from toolwire_harness.spec.drafts import DRAFTS, Draft
 from toolwire_harness.spec.index import Index, follow
 
+_MOST_CALLS = 2_000_000  # and returns: about half a second, and the same on every machine
 _DRAFT_NAMES = {4: "4", 6: "6", 7: "7", 2019: "201909", 2020: "202012"}
 _BEYOND_DRAFT_7 = frozenset(
     {"prefixItems", "dependentRequired", "dependentSchemas", "unevaluatedProperties", "unevaluatedItems"}
@@ -53,6 +57,24 @@ def metaschema_complaint(schema: Any, draft: Draft) -> str | None:
             )
         return str(error).partition("\n")[0]
     return None
+
+
+@contextmanager
+def _limited_calls() -> Iterator[None]:
+    """Through references, jsonschema's time can double with each level of an argument."""
+    left = _MOST_CALLS
+
+    def count(*_: object) -> None:
+        nonlocal left
+        if (left := left - 1) < 0:
+            raise TimeoutError
+
+    previous = sys.getprofile()
+    sys.setprofile(count)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous)
 
 
 class Judge:
@@ -101,7 +123,10 @@ class Judge:
 
         validator = _validator_class("jsonschema", self.index.draft.number)
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with (
+                warnings.catch_warnings(action="ignore"),
+                _limited_calls() if self.index.links else nullcontext(),
+            ):
                 whole = validator(self.index.root, registry=referencing.Registry())
                 return bool((whole if part is None else whole.evolve(schema=part)).is_valid(instance))
         except Exception:  # noqa: BLE001 - whatever stops a validator is an abstention

@@ -38,6 +38,6 @@ class Effort:
 
 
 # For a run that is after findings, where the number of schemas counts.
-SEARCHING = Effort(first_look=0.125, histories=0.6, aimed=0.7, glances=1.5, resends=0.3, proof_seconds=0.2)
+SEARCHING = Effort(first_look=0.125, histories=0.6, aimed=0.7, glances=2.0, resends=0.3, proof_seconds=0.2)
 # For one schema that is already under suspicion.
 THOROUGH = Effort(instances=400, cross_check=1.0, other_process=1.0, grammar_samples=1.0, second_source=0.0)

@@ -36,14 +36,18 @@ def check_history(
 
 
 def findings(history: History) -> Iterator[_Finding]:
+    yield from tool_findings(history)
+    yield from _content_findings(history)
+    yield from _order_findings(history)
+
+
+def tool_findings(history: History) -> Iterator[_Finding]:
     answered: dict[Part, Part] = {}
     yield from exchange_findings(history, answered)
     yield from _id_findings(history, answered)
     for part in history.tool_parts:
         if flaw := flaw_in(part, answered.get(part), history):
             yield flaw.code, part, flaw.text
-    yield from _content_findings(history)
-    yield from _order_findings(history)
 
 
 def exchange_findings(history: History, answered: dict[Part, Part]) -> Iterator[_Finding]:

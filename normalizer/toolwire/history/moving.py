@@ -4,7 +4,7 @@ from collections import Counter
 
 from toolwire.history import exchanges
 from toolwire.history.changes import ChangeLog
-from toolwire.history.checker import exchange_findings, flaw_in
+from toolwire.history.checker import tool_findings
 from toolwire.history.pairing import Pairing, pair
 from toolwire.history.placement import place
 from toolwire.history.reader import History, read_again
@@ -65,7 +65,4 @@ def _is_sound(history: History, moved: History) -> bool:
 
 
 def _faults(history: History) -> set[str]:
-    answered: dict[Part, Part] = {}
-    codes = {code for code, *_ in exchange_findings(history, answered)}
-    flaws = (flaw_in(part, answered.get(part), history) for part in history.tool_parts)
-    return codes | {flaw.code for flaw in flaws if flaw}
+    return {code for code, *_ in tool_findings(history)}

@@ -291,5 +291,5 @@ MISPAIRINGS: tuple[Damage, ...] = (
 DAMAGES: tuple[Damage, ...] = (
     *(compact, interject, type_ahead, crash, lose_turn, race, abort, retry, restart_ids, switch_model),
     *(lose_id, lose_name, lose_signature, save_blank, save_blank, cut_stream, return_nothing),
-    *(convert_badly, relay_items, interrupt_thought, prefill),
+    *(convert_badly, relay_items, interrupt_thought, prefill, switch_model),
 )

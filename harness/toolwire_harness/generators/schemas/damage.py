@@ -50,7 +50,7 @@ def slipped_fields(dice: Dice) -> Node:
 def faulty_fields(dice: Dice) -> Node:
     """A plain tool in which each parameter has one malformed keyword, of a kind that applies to it."""
     fields = {}
-    for name, (keyword, value) in zip(pools.NAMES, dice.some(_FAULTS, dice.between(2, 5)), strict=False):
+    for name, (keyword, value) in zip(pools.NAMES, dice.some(_FAULTS, dice.between(3, 8)), strict=False):
         kind = _KIND_OF.get(keyword, "string")
         rest = {"object": "additionalProperties", "array": "items"}.get(kind)
         fields[name] = (

@@ -15,6 +15,7 @@ from toolwire_harness.oracles.losses.outline import asserted
 from toolwire_harness.oracles.reference.schemas import first_fault
 from toolwire_harness.spec.drafts import ASSERTIONS, LATEST, Node
 from toolwire_harness.spec.index import Index
+from toolwire_harness.trials.targets import settings_of
 
 _LONGEST = 1_900  # characters; in a longer schema, a cut may bring words that take room again
 _USEFUL = {"description", "default", "format"}
@@ -46,6 +47,28 @@ def check_fitting(facts: SchemaFacts, losses: Losses) -> Iterator[Problem]:
                         "cut", f"`{keyword}` {value[:100]} was cut, though it fits within {fault.setting}."
                     )
             return
+
+
+def check_recursion(facts: SchemaFacts) -> Iterator[Problem]:
+    """Where recursion is refused, a parameter still has the fields of its definition. The cut comes below them."""
+    root, target = facts.trial.schema, facts.trial.target
+    if not (target.refuses_recursion or target.refuses("$ref")) or target.refuses("properties"):
+        return
+    if settings_of(target) or len(facts.text) > _LONGEST or not _is_plain_object(root):
+        return
+    index, kept = facts.original.written.index, facts.wire_schema.get("properties", {})
+    for name, field in index.root["properties"].items():
+        is_reference = isinstance(field, dict) and field.keys() == {"$ref"}
+        is_cut = isinstance(kept.get(name), dict) and kept[name].keys().isdisjoint(("properties", "$ref"))
+        if is_reference and is_cut and any(map(_is_plain_object, index.targets(field))):
+            yield Problem("cut", f"The parameter {name!r} was cut back before it recurs.")
+
+
+def _is_plain_object(node: Any) -> bool:
+    is_object = (
+        isinstance(node, dict) and node.get("type") == "object" and isinstance(node.get("properties"), dict)
+    )
+    return is_object and asserted(node) <= _PLAIN_ROOT
 
 
 def _nearest_first(root: Node) -> Iterator[Node]:

@@ -138,7 +138,9 @@ def _names(
             for other in variants
             if other.single and name in other.fields
         )
-        if (
+        if not said and len(own) == 1 and any(name not in other.fields for other in variants):
+            yield "values", f"alone allows only {as_json(own[0])} for {name!r}, but says"
+        elif (
             not said
             and 0 < len(own) <= _MOST_TELLING
             and any(

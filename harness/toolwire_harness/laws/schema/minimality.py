@@ -38,9 +38,22 @@ def _check(facts: SchemaFacts) -> Iterator[Problem]:
     for node, name in parameters(facts.original.written.index):
         if not text.names(name) and in_use(facts, node, name):
             yield Problem("name lost", f"The parameter {name!r} is in neither the schema nor the guidance.")
+    yield from _unused_definitions(facts, facts.trial.schema, facts.wire_schema)
     if facts.evidence.accepted:
         yield from _survivors(facts, facts.trial.schema, facts.wire_schema, text)
         yield from _untouched(facts, facts.trial.schema, facts.wire_schema)
+
+
+def _unused_definitions(facts: SchemaFacts, before: Node, after: Node) -> Iterator[Problem]:
+    """One that nothing refers to was put there for a reader."""
+    if "$defs" not in before or not facts.outcome.lossless or facts.trial.target.refuses("$ref"):
+        return
+    index = facts.original.written.index
+    referred = [target for node in index.nodes for target in index.possible_targets(node)]
+    for name, body in before["$defs"].items() if isinstance(before["$defs"], dict) else ():
+        is_unused = f"/{name}" not in facts.text and not any(body is target for target in referred)
+        if is_unused and name.isascii() and name.isalnum() and name not in after.get("$defs", ()):
+            yield Problem("definition lost", f"The unused definition {name!r} is gone.")
 
 
 def _allowed(facts: SchemaFacts) -> bool:

@@ -9,7 +9,7 @@ from toolwire_harness.jsontext import dumps
 from toolwire_harness.laws.law import Law, Problem
 from toolwire_harness.laws.schema.closing import opened_needlessly
 from toolwire_harness.laws.schema.facts import SchemaFacts
-from toolwire_harness.laws.schema.fitting import check_fitting
+from toolwire_harness.laws.schema.fitting import check_fitting, check_recursion
 from toolwire_harness.laws.schema.losses import Losses, losses_of
 from toolwire_harness.laws.schema.shrinking import shrink_schema
 from toolwire_harness.oracles.reading import read_wire
@@ -37,6 +37,7 @@ def _check(facts: SchemaFacts) -> Iterator[Problem]:
                 keyword, f"No rule forces out this `{keyword}`, but it is gone: {dumps(node[keyword])[:100]}"
             )
     yield from check_fitting(facts, losses)
+    yield from check_recursion(facts)
     if found := losses.needless:
         argument, keyword, words = found
         yield Problem(keyword, f"No rule forces out this constraint, but it is lost: {words[:300]}", argument)

@@ -111,7 +111,7 @@ def _unsaid_without_witness(facts: SchemaFacts, words: str) -> Iterator[Problem]
         return
     for code, _, effect, message in changes:
         named = _NAMED.search(message) if (code, effect) == ("keyword-dropped", "widened") else None
-        if named and named[1] in _ALWAYS_SAID and not contains(words, OPENINGS[named[1]]):
+        if named and named[1] in _ALWAYS_SAID and not contains(words + facts.wire_text, OPENINGS[named[1]]):
             yield Problem(named[1], f"A change says {message!r}, and no words restate what went.")
 
 

@@ -150,8 +150,9 @@ def _siblings_clash(node: Node, context: Context) -> bool:
         return False
     implying: Schema = Node("", {"$ref": node["$ref"]})
     definition = context.definitions[node["$ref"]]
-    if context.target.refuses("allOf") and isinstance(definition, Node) and definition.keys() >= set(UNIONS):
-        # One of its two unions will go, and with it whatever that one implies.
+    unions = sum(union in part for part in (node, definition) if isinstance(part, Node) for union in UNIONS)
+    if context.target.refuses("allOf") and isinstance(definition, Node) and unions > 1:
+        # Only one union will stay, and whatever another implies goes with it.
         implying = definition.holding((key, value) for key, value in definition.items() if key not in UNIONS)
     # A target that accepts nothing implies every type, but may lose the keyword that makes it so.
     if "type" in node and frozenset() < context.types_of(implying) <= declared_types(node):

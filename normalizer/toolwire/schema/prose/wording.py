@@ -178,8 +178,8 @@ class _Speaker:
                 self._joined(members, " or " if keyword in UNIONS else ", ")
             )
         if keyword == "if":
-            outcomes = [f"{word} ({say(node[word])})" for word in ("then", "else") if word in node]
-            return f"if ({say(value)}) {' '.join(outcomes)}" if outcomes else ""
+            words = [word for word in ("if", "then", "else") if word in node]
+            return " ".join(f"{word} ({say(node[word])})" for word in words) if len(words) > 1 else ""
         if keyword == "properties" and value:
             required = set(node.get("required", ()))
             fields = (

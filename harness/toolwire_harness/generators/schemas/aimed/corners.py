@@ -29,23 +29,49 @@ def tuples(dice: Dice) -> Node:
     free: tuple[Any, ...] = (True, {}, {"title": "Any"})
     shapes: tuple[Node, ...] = (
         {"prefixItems": [dice.pick(free)], "items": picky(dice)},
-        {"prefixItems": [picky(dice)], "items": dice.pick(free)},
+        {"prefixItems": [picky(dice)], "items": dice.pick((*free, {"type": "integer"}, {"type": "boolean"}))},
         {"prefixItems": [picky(dice)], "items": False, "minItems": dice.between(1, 2)},
         {"prefixItems": [picky(dice), picky(dice)], "items": picky(dice), "maxItems": dice.between(0, 3)},
     )
-    return tool({"type": "array"} | shape for shape in dice.some(shapes, 2))
+    return tool({"type": "array"} | shape for shape in dice.some(shapes, 3))
 
 
 def barren_root(dice: Dice) -> Node:
-    """The root's union or members take no object, or only some do."""
+    """The root takes no object, for a reason that may stand elsewhere, or only some of its members do."""
     union = dice.pick(("anyOf", "oneOf"))
-    keyed = {union: [{"required": ["p"]}, {"required": ["q"]}]}
     shapes: tuple[Node, ...] = (
         {union: [picky(dice), picky(dice)]},
         {"enum": dice.some((1, "a", {"p": 1}), 2)},
-        keyed | {"allOf": [{"not": {"required": ["r"]}}, {"not": {"required": ["s"]}}]},
+        {"type": "string", union: [{"maxLength": 2}, {"minLength": 4}]},
+        {"$ref": "#/$defs/A", "$defs": {"A": picky(dice)}},
     )
-    return described(dice, perhaps(dice, 0.5, tool([picky(dice)])) | dice.pick(shapes), 0.5)
+    return described(dice, perhaps(dice, 0.2, tool([picky(dice)])) | dice.pick(shapes), 0.5)
+
+
+def keyed_root(dice: Dice) -> Node:
+    """Variants that differ in the names that they require, or in one field."""
+    prose = described(dice, {}, 1)
+    ways: tuple[list[Node], ...] = (
+        [{"required": ["p", "q"]}, {"required": ["p", "r"]}],
+        [tool([{"const": 1}]) | {"required": ["p"]}, {"properties": {"q": {"const": "b"}}}],
+        [{"properties": {"r": {"type": kind} | prose}} for kind in ("string", "boolean")],
+        [{"maximum": 1}, {"required": ["p"]}],
+    )
+    first, second = ({dice.pick(("anyOf", "oneOf")): way} for way in dice.some(ways, 2))
+    root = perhaps(dice, 0.6, tool([{"type": "integer"}, {"type": "string"}]))
+    root |= perhaps(dice, 0.3, {"additionalProperties": False})
+    refusals = [{"not": {"required": [name]}} for name in "st"]
+    return root | dice.pick((first, first, first, {"allOf": [first, second]}, first | {"allOf": refusals}))
+
+
+def tagged_rivals(dice: Dice) -> Node:
+    """Objects that are silent on other keys, and whose required key tells them apart or just fails to."""
+    other = dice.pick(({"const": "b"}, {"const": "b"}, {"enum": ["a", "b"]}, {"type": "string"}))
+    branches = [
+        {"type": "object", "properties": {"op": tag, name: picky(dice)}, "required": ["op"]}
+        for tag, name in (({"const": "a"}, "x"), (other, "y"))
+    ]
+    return tool([{"anyOf": branches}, *dice.some(_LOSSY, dice.between(0, 1))])
 
 
 def borrowed(dice: Dice) -> Node:

@@ -21,6 +21,9 @@ _PLAIN = (
     "[0-9A-F]",
     r"[\w.-]",
     r"[\d_]",
+    r"[\w\s-]",
+    r"[\+\w-]",
+    "[^a-z]",
 )
 _SPELLED = (
     *(
@@ -92,7 +95,7 @@ _LENGTHS: tuple[Node, ...] = (
 
 
 def patterned(dice: Dice) -> Node:
-    fields = [{"type": "string", "pattern": _pattern(dice)} for _ in range(dice.between(2, 4))]
+    fields = [{"type": "string", "pattern": _pattern(dice)} for _ in range(dice.between(3, 6))]
     keyed = {"type": "object", "patternProperties": {_pattern(dice): {"type": "integer"}}}
     return tool([*fields, keyed] if dice.chance(0.08) else fields)
 
@@ -106,10 +109,14 @@ def measured(dice: Dice) -> Node:
             + dice.pick(_PLAIN)
             + dice.pick(_LONG_REPEATS if dice.chance(0.25) else _REPEATS)
         )
-        pattern = dice.pick(("^{}$", "^{}$", "^{}$", "^{}", "^({}|a)$")).format(body)
+        if dice.chance(0.5):
+            body = dice.pick(("a", r"\d", "[a-c]")) + dice.pick(
+                ("{2}", "{3}", "{3,8}", "{0,4}", "{2,}", "?", "+")
+            )
+        pattern = dice.pick(("^{}$", "^{}$", "^{}$", "^{}", "{}", "^{}$|^b$", "^({}|a)$")).format(body)
         return {"type": "string", "pattern": pattern} | perhaps(dice, 0.75, *_LENGTHS)
 
-    return tool(field() for _ in range(3))
+    return tool(field() for _ in range(5))
 
 
 def disputed(dice: Dice) -> Node:

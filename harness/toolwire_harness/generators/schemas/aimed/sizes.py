@@ -107,6 +107,7 @@ def endless(dice: Dice) -> Node:
     itself = {"$ref": "#/$defs/D"}
     holders: tuple[Node, ...] = (
         {"type": "array", "items": itself},
+        {"type": "array", "items": itself, "minItems": 1},
         {"type": "array", "items": itself}
         | dice.pick(({"minItems": 1}, {"maxItems": 2}, {"uniqueItems": True})),
         {"type": "array", dice.pick(("contains", "unevaluatedItems")): itself}

@@ -36,7 +36,7 @@ _OF_KINDS: tuple[Node, ...] = (
 
 
 def bounded(dice: Dice) -> Node:
-    return tool(dice.pick((_number, _number, _number, _counted))(dice) for _ in range(4))
+    return tool(dice.pick((_number, _number, _number, _counted))(dice) for _ in range(7))
 
 
 def _number(dice: Dice) -> Node:
@@ -45,7 +45,7 @@ def _number(dice: Dice) -> Node:
         ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), dice.between(1, 3)
     ):
         node[keyword] = dice.pick(_LOWS if "inimum" in keyword else _HIGHS)
-    return node
+    return node | perhaps(dice, 0.15, {"multipleOf": 1}, {"multipleOf": 2}, {"deprecated": True})
 
 
 def _counted(dice: Dice) -> Node:

@@ -80,7 +80,9 @@ def unfollowable(schema: Schema) -> Iterator[str]:
     """A rule that looks through references needs them in the one form that providers follow."""
     for node in schema.having("$ref"):
         if not re.fullmatch(rf"#|#/\$defs/{_PLAIN_NAME}", node["$ref"]):
-            yield f"the reference {node['$ref']!r} is not `#` or `#/$defs/NAME`"
+            message = f"the reference {node['$ref']!r} is not `#` or `#/$defs/NAME`"
+            # Only `needs_plain_refs` says which names are plain.
+            yield Doubt(message) if re.fullmatch(r"#/\$defs/[^/~%]*", node["$ref"]) else message
         elif schema.target(node) is not follow(schema.root, node["$ref"][1:]):
             yield f"the reference {node['$ref']!r} is not counted from the root"
 
