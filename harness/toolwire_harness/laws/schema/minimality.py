@@ -38,7 +38,7 @@ def _check(facts: SchemaFacts) -> Iterator[Problem]:
     for node, name in parameters(facts.original.written.index):
         if not text.names(name) and in_use(facts, node, name):
             yield Problem("name lost", f"The parameter {name!r} is in neither the schema nor the guidance.")
-    yield from _unused_definitions(facts, facts.trial.schema, facts.wire_schema)
+    yield from _unused_definitions(facts, facts.original.written.index.root, facts.wire_schema)
     if facts.evidence.accepted:
         yield from _survivors(facts, facts.trial.schema, facts.wire_schema, text)
         yield from _untouched(facts, facts.trial.schema, facts.wire_schema)
