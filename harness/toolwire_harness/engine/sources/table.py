@@ -13,7 +13,7 @@ STORED = (corpus.SCHEMA_CASES, corpus.HISTORY_CASES, corpus.TOOL_LIST_CASES, poo
 GENERATED = (
     random_schemas.SOURCE,
     disputes.SOURCE,
-    pooled.MUTANTS,
     random_histories.SOURCE,
     random_tool_lists.SOURCE,
+    pooled.MUTANTS,
 )

@@ -52,7 +52,7 @@ def _losses(facts: HistoryFacts, after: Outline, changes: Any) -> Iterator[str]:
     for shell in (it for it in shells if it["role"] == "user" and facts.is_own):
         first = items([shell], "result")[0]
         homes = [after.messages[it.at] for it in after.results if is_same(first, it)]
-        is_unique = sum(it.id == first.id for it in before.results) == len(homes) == 1
+        is_unique = sum(it.id == first.id or is_same(first, it) for it in before.results) == len(homes) == 1
         if is_unique and homes[0].get("role") == "user" and (names := shell.keys() - homes[0].keys()):
             yield f"a message's field did not go along with its results: {min(names)}"
 
