@@ -17,7 +17,7 @@ from rich.text import Text
 from toolwire.cli.program import printable
 from toolwire_harness.findings.finding import Finding
 from toolwire_harness.findings.report import Report, why_inconclusive
-from toolwire_harness.reports.wording import percent
+from toolwire_harness.reports.wording import percent, plural
 
 _LOG_EVERY_SECONDS = 10.0
 _LONGEST_JSON = 1200
@@ -189,7 +189,7 @@ def print_report(report: Report, printer: FindingPrinter | None = None) -> None:
     if report.crashed:
         click.secho("FAILED: the harness itself crashed", fg="red", bold=True)
     elif report.findings:
-        click.secho(f"FAILED: {len(report.findings)} distinct findings", fg="red", bold=True)
+        click.secho(f"FAILED: {plural(len(report.findings), 'distinct finding')}", fg="red", bold=True)
     elif report.passed:
         click.secho("PASSED: no law was broken", fg="green", bold=True)
     else:

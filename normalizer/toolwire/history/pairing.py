@@ -61,8 +61,9 @@ def pair(history: History, *, strict: bool) -> Pairing:
             by_key[part.key].append(part)
     for parts in by_key.values():
         is_reused = len({part.exchange for part in parts if part.kind == "call"}) > 1 or parts[0].id == ""
+        is_shared = len(parts) > 2 and len({tool_name(part) for part in parts if part.kind == "call"}) > 1
         for namesakes in _by_tool(parts):
-            _pair_namesakes(namesakes, is_reused, pairing)
+            _pair_namesakes(namesakes, is_reused, is_reused or is_shared or _is_counted(parts[0]), pairing)
         if strict and not history.continued:
             _prefer_early_result(parts, pairing)
         _pair_as_they_stand(parts, pairing)
@@ -99,12 +100,11 @@ def _runs(parts: list[Part]) -> Iterator[list[Part]]:
     return (list(run) for _, run in runs)
 
 
-def _pair_namesakes(parts: list[Part], is_reused: bool, pairing: Pairing) -> None:
+def _pair_namesakes(parts: list[Part], is_reused: bool, may_recur: bool, pairing: Pairing) -> None:
     """Pair calls and results that share one id: first each open call, and then the results left over."""
     runs = list(_runs(parts))
     _answer_open_calls(runs, pairing)
     _withdraw_guesses(parts, pairing)
-    may_recur = is_reused or _is_counted(parts[0])
     calls_in = Counter(part.turn for part in parts if part.kind == "call")
     last: Part | None = None
     spare: list[Part] = []

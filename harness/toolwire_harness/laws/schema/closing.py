@@ -62,7 +62,9 @@ def opened_needlessly(facts: SchemaFacts) -> Iterator[Problem]:
     opened = [node for node in Index(schema, LATEST).nodes if node.get("additionalProperties") is True]
     if target.closes_by_default:
         losses = {code for code, _, effect, _ in facts.outcome.changes or () if effect != "exact"}
-        if losses - {"root-flattened", "holder-relaxed"} or not all(map(_is_plain, written.index.nodes)):
+        # The wire schema is read in 2020-12, which looks under keywords that an older draft does not know.
+        nodes = [*written.index.nodes, *Index(facts.trial.schema, LATEST).nodes]
+        if losses - {"root-flattened", "holder-relaxed"} or not all(map(_is_plain, nodes)):
             return
         opened = [node for node in opened if node.get("properties")]
     for node in opened:

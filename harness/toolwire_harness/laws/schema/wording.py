@@ -8,6 +8,7 @@ from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.losses import any_losses_of
 from toolwire_harness.laws.schema.survival import ModelText
 from toolwire_harness.oracles.losses.phrases import CLOSED, NUMBERS, OPENINGS, as_json, contains
+from toolwire_harness.oracles.reference.schemas.patterns import tokens
 from toolwire_harness.spec.drafts import IN_PLACE, KEYWORDS, KINDS, Node
 from toolwire_harness.spec.patterns import matcher
 
@@ -23,7 +24,6 @@ _VOCABULARY = frozenset(
 )
 # What a rewrite spells itself: the name of a definition, and a pattern.
 _SPELLED = re.compile(r"another \S*|matching /.*", re.DOTALL)
-_CLASS_OR_ESCAPE = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]")
 _GROUP_NAME = re.compile(r"\(\?<\w+>")
 _PLAIN_ROOT = {"$schema", "type", "properties", "required", "additionalProperties", "description", "$defs"}
 _MOST_PARAMETERS, _LONGEST_MEMBERS, _LONGEST_SCHEMA, _LONGEST_WORDS, _BYTES_TO_SPARE = 40, 150, 1_000, 700, 20
@@ -150,7 +150,7 @@ def _literals(facts: SchemaFacts, field: Node, on_wire: object) -> Iterator[tupl
 
 def _matches_anything(pattern: str) -> bool:
     """Whether a pattern that only a lenient engine takes can match nothing at all, in any string."""
-    plain = _GROUP_NAME.sub("(", _CLASS_OR_ESCAPE.sub("a", pattern))
+    plain = _GROUP_NAME.sub("(", "".join("a" if token[0] in "[\\" else token for token in tokens(pattern)))
     return (matches := matcher(plain)) is not None and matches("") and matches("\0")
 
 

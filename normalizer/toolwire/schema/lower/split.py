@@ -93,6 +93,8 @@ def _branch_out(node: Node, context: Context) -> None:
     localize_unevaluated(node)
     formatted = next((name for name in ("string", "integer", "number") if name in names), None)
     moved = node.take(_MOVED | ({"format"} if formatted and not target.refuses("format") else set()))
+    # Left beside the new union, it would be copied in only by a later cut, which counts on saving bytes.
+    constant = node.take(["const"] if size else [])
     branches: list[dict[str, Any]] = []
     for name in names:
         types = as_types(name)
@@ -107,7 +109,7 @@ def _branch_out(node: Node, context: Context) -> None:
         }
         members = [member for member in moved.get("enum", ()) if type_of(member) in types]
         parts = _enums(name, members, size) if "enum" in moved else [{}]
-        branches += [{"type": name, **part, **keywords} for part in parts]
+        branches += [{"type": name, **part, **keywords, **constant} for part in parts]
     node.become({"anyOf": [Node(node.origin, branch) for branch in _grouped(branches, target)], **node})
     context.log.exact(
         "type-split",

@@ -158,8 +158,9 @@ class _Speaker:
         return ", ".join(filter(None, parts))
 
     def _part(self, schema: Any) -> str:
-        """A part that was lowered before holds some of its constraints only as words."""
-        lost = one_line(" ".join(getattr(schema, "restated", ()))) if self._detail > _NAMES else ""
+        """A part that was lowered or cut before holds some of its constraints only as words."""
+        sentences = (*getattr(schema, "restated", ()), *getattr(schema, "notes", ()))
+        lost = one_line(" ".join(sentences)) if self._detail > _NAMES else ""
         self._room -= len(lost)
         return self.schema(schema) + f" — {lost}" * bool(lost)
 
