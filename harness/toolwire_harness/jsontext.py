@@ -17,6 +17,11 @@ def clone(value: Any) -> Any:
     return json.loads(dumps(value))
 
 
+def nesting(value: Any) -> int:
+    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + max(map(nesting, members), default=0)
+
+
 def has_half_surrogate(text: str) -> bool:
     """Whether this JSON text holds half of a surrogate pair, which has no UTF-8 and which few parsers take."""
     return "\\ud" in text and bool(

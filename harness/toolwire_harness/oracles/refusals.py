@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from toolwire_harness.oracles.edits import STRUCTURE, shallow
 from toolwire_harness.oracles.places import CLOSERS, Declarations, Path, Places, keyword_listing
-from toolwire_harness.oracles.validators import Judge
+from toolwire_harness.oracles.validators import UNEXPLAINED, Judge
 from toolwire_harness.spec.drafts import LISTS, MAPS
 
 How = Literal["added", "changed", "kept"]
@@ -34,7 +34,10 @@ class Refusals:
 
     def of(self, argument: Any, judge: Judge) -> list[Refusal]:
         """`judge` is the wire schema's, or that of a copy from which keywords were taken."""
-        return list(self._explained(judge.errors(argument), argument))
+        if errors := judge.errors(argument):
+            return list(self._explained(errors, argument))
+        keyword, words = UNEXPLAINED
+        return [Refusal(keyword, "changed", "", (), words)] if judge.accepts(argument) is False else []
 
     def _explained(self, errors: Iterable[Any], argument: Any) -> Iterator[Refusal]:
         for error in errors:

@@ -12,11 +12,13 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
 
-from toolwire_harness.jsontext import clone
+from toolwire_harness.jsontext import clone, nesting
 from toolwire_harness.spec.drafts import DRAFTS, Draft
 from toolwire_harness.spec.index import Index, follow
 
 _MOST_CALLS = 2_000_000  # and returns: about half a second, and the same on every machine
+_DEEPEST_EXPLAINED = 10
+UNEXPLAINED = ("$ref", "The argument is nested too deeply for the validator to say why it is rejected.")
 _DRAFT_NAMES = {4: "4", 6: "6", 7: "7", 2019: "201909", 2020: "202012"}
 _BEYOND_DRAFT_7 = frozenset(
     {"prefixItems", "dependentRequired", "dependentSchemas", "unevaluatedProperties", "unevaluatedItems"}
@@ -110,11 +112,12 @@ class Judge:
 
     def objection(self, instance: Any) -> tuple[str, str]:
         """For a rejected instance: the keyword that rejects it, and the validator's words."""
-        error = next(iter(self._validator.iter_errors(instance)))
-        return str(error.kind.name), str(error.message)
+        return next(((str(it.kind.name), str(it.message)) for it in self.errors(instance)), UNEXPLAINED)
 
     def errors(self, instance: Any) -> list[Any]:
-        """Each `ValidationError` of jsonschema-rs."""
+        """Each `ValidationError` of jsonschema-rs, or none where they could multiply with each level."""
+        if self.index.links and nesting(instance) > _DEEPEST_EXPLAINED:
+            return []
         return list(self._validator.iter_errors(instance))
 
     def confirms(self, instance: Any, part: Any = None) -> bool | None:

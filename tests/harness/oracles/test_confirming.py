@@ -2,6 +2,7 @@
 
 from toolwire_harness.jsontext import dumps
 from toolwire_harness.oracles.reading import read_wire
+from toolwire_harness.oracles.validators import UNEXPLAINED
 
 
 def nested(levels):
@@ -15,3 +16,12 @@ def test_it_abstains_where_its_time_doubles_with_each_level():
     assert judge.confirms(nested(0)) is True
     assert judge.confirms(nested(1)) is False
     assert judge.confirms(nested(40)) is None
+
+
+def test_a_deep_rejection_is_not_explained_where_its_errors_would_multiply():
+    itself = {"$ref": "#/$defs/D"}
+    branches = [{"type": "array", "items": itself, "minItems": 1, "maxItems": most} for most in (1, 2, 3)]
+    judge = read_wire(dumps(itself | {"$defs": {"D": {"anyOf": branches}}})).judge
+    assert judge.objection(nested(2))[0] == "anyOf"
+    assert judge.accepts(nested(40)) is False
+    assert judge.objection(nested(40)) == UNEXPLAINED

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import toolwire
 from toolwire_harness.generators.arguments.sampler import Sampler
 from toolwire_harness.generators.dice import Dice
-from toolwire_harness.jsontext import dumps
+from toolwire_harness.jsontext import dumps, nesting
 from toolwire_harness.laws.facts import JUDGED_TOGETHER
 from toolwire_harness.laws.schema.annotations import Used, is_missing, used_nodes
 from toolwire_harness.laws.schema.facts import SchemaFacts
@@ -25,7 +25,7 @@ from toolwire_harness.oracles.losses.outline import Outline, can_be_outlined, is
 from toolwire_harness.oracles.losses.probes import BUILDING_BLOCKS, WHOLE_SCHEMA_RULES, lifted
 from toolwire_harness.oracles.reading import read_original
 from toolwire_harness.oracles.reference.schemas import Fault, first_fault
-from toolwire_harness.oracles.validators import Judge, metaschema_complaint
+from toolwire_harness.oracles.validators import UNEXPLAINED, Judge, metaschema_complaint
 from toolwire_harness.spec.drafts import ASSERTIONS, LATEST, Node
 from toolwire_harness.spec.index import Index
 
@@ -59,7 +59,7 @@ def any_losses_of(facts: SchemaFacts) -> "Losses | None":
         or not isinstance(facts.wire_schema, dict)
     ):
         return None
-    if facts.text.count("{") >= _TOO_DEEP and _nesting(facts.trial.schema) >= _TOO_DEEP:
+    if facts.text.count("{") >= _TOO_DEEP and nesting(facts.trial.schema) >= _TOO_DEEP:
         return None
     # A schema without references loses nothing where those are refused.
     if BUILDING_BLOCKS & facts.trial.target.refused_keywords - (
@@ -175,7 +175,7 @@ class Losses:
         facts = self._facts
         if _presses(facts.original_fault) or _presses(first_fault(dumps(self.roomy), facts.trial.target)):
             return True
-        return max(_nesting(facts.trial.schema), _nesting(self.roomy)) >= _DEEPEST
+        return max(nesting(facts.trial.schema), nesting(self.roomy)) >= _DEEPEST
 
     @property
     def pruned(self) -> bool:
@@ -215,15 +215,10 @@ class Losses:
         target = self._facts.trial.target
         if not (target.refuses_boolean_schemas or target.needs_types):
             return False
-        if "null" not in dumps(argument) and judge.objection(argument)[0] != "oneOf":
+        if "No value is valid here." not in self.words or not self.forced.may_have_dead_parts:
             return False
-        return "No value is valid here." in self.words and self.forced.may_have_dead_parts
+        return "null" in dumps(argument) or judge.objection(argument)[0] in ("oneOf", UNEXPLAINED[0])
 
 
 def _presses(fault: Fault | None) -> bool:
     return fault is not None and fault.setting in WHOLE_SCHEMA_RULES
-
-
-def _nesting(value: Any) -> int:
-    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return 1 + max(map(_nesting, members), default=0)

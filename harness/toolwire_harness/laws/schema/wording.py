@@ -28,7 +28,6 @@ _GROUP_NAME = re.compile(r"\(\?<\w+>")
 _PLAIN_ROOT = {"$schema", "type", "properties", "required", "additionalProperties", "description", "$defs"}
 _MOST_PARAMETERS, _LONGEST_MEMBERS, _LONGEST_SCHEMA, _LONGEST_WORDS, _BYTES_TO_SPARE = 40, 150, 1_000, 700, 20
 
-_MOST_CONTAINERS = 8
 _NOTHING, _NO_VALUE = '"type":"null","not":{}', "No value is valid here."
 _NAMED = re.compile(r"`(\w+)`")
 _ALWAYS_SAID = {
@@ -170,10 +169,7 @@ def _unsaid_constraint(facts: SchemaFacts) -> Iterator[Problem]:
         return
     if "…" in words or "no value is valid" in words or losses.text != facts.text:
         return
-    # Under references, the list of errors can grow exponentially with an argument's depth.
-    for argument in (
-        it for it in losses.loosened[:8] if len(re.findall(r"[{[]", as_json(it))) <= _MOST_CONTAINERS
-    ):
+    for argument in losses.loosened[:8]:
         for error in losses.original.errors(argument):
             signs = _SIGNS.get(keyword := str(error.kind.name), ("",))
             if not any(sign in words for sign in signs) and losses.original.confirms(argument) is False:

@@ -159,7 +159,8 @@ class _Speaker:
 
     def _part(self, schema: Any) -> str:
         """A part that was lowered or cut before holds some of its constraints only as words."""
-        sentences = (*getattr(schema, "restated", ()), *getattr(schema, "notes", ()))
+        pending = () if getattr(schema, "exact", True) else schema.notes
+        sentences = (*getattr(schema, "restated", ()), *pending)
         lost = one_line(" ".join(sentences)) if self._detail > _NAMES else ""
         self._room -= len(lost)
         return self.schema(schema) + f" — {lost}" * bool(lost)
