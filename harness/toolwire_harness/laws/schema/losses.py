@@ -3,7 +3,7 @@
 import json
 import re
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import toolwire
 from toolwire_harness.generators.arguments.sampler import Sampler

@@ -64,6 +64,8 @@ _SIGNS = {
     "exclusiveMaximum": _UPPER,
     "required": ("require", "fields {"),
 }
+# Errors, by the validator's names, whose words can stand for those of all else that is wrong with the same value.
+_RULING_OUT = {"type", "enum", "const", "additionalProperties", "falseSchema"}
 # After any other widening, a constraint may no longer reach a value though it is still there.
 _OWING_WORDS = {
     "keyword-dropped",
@@ -170,7 +172,11 @@ def _unsaid_constraint(facts: SchemaFacts) -> Iterator[Problem]:
     if "…" in words or "no value is valid" in words or losses.text != facts.text:
         return
     for argument in losses.loosened[:8]:
-        for error in losses.original.errors(argument):
+        errors = losses.original.errors(argument)
+        ruled_out = [error.instance_path for error in errors if error.kind.name in _RULING_OUT]
+        for error in errors:
+            if any(error.instance_path[: len(path)] == path for path in ruled_out):
+                continue
             signs = _SIGNS.get(keyword := str(error.kind.name), ("",))
             if not any(sign in words for sign in signs) and losses.original.confirms(argument) is False:
                 yield Problem(

@@ -102,6 +102,7 @@ _MEANINGS: dict[str, Callable[[Any], Any]] = {
 
 def give_plain_meanings(index: Index) -> None:
     """Rewrite the schema in place. What has no plain meaning stays malformed."""
+    steps = {step for node in index.nodes for step in str(node.get("$ref", "")).split("/")}
     for node in index.nodes:
         before = repr(node)
         for keyword in _MEANINGS.keys() & node.keys():
@@ -113,21 +114,27 @@ def give_plain_meanings(index: Index) -> None:
         if index.draft is LATEST:
             _read_as_older_draft(node)
         if node.get("nullable") is True:
-            _let_null_through(node, index.draft)
+            _let_null_through(node, index.draft, steps)
         if repr(node) != before:
             node[MENDED] = True
 
 
-def _let_null_through(node: Node, draft: Draft) -> None:
-    """Left alone where members and type disagree, since either may then be what was meant."""
+def _let_null_through(node: Node, draft: Draft, steps: set[str]) -> None:
+    """Left alone where members and type disagree, since either may then be what was meant.
+
+    Also where a keyword would have to move that is among the `steps` of some reference.
+    """
     types, members = node.get("type", []), node.get("enum", [])
     if not isinstance(types, str | list) or not isinstance(members, list) or "$dynamicRef" in node:
         return
     listed = [*members, node["const"]] if "const" in node else members
     if "$recursiveRef" in node or node.get("enum") == [] or not all(fits_type(it, node) for it in listed):
         return
+    needs_union = (node.keys() - unknown_to(draft)) & {"const", "$ref", "not", "if", *_COMBINING}
+    if needs_union and node.keys() & steps & ASSERTIONS:
+        return
     del node["nullable"]
-    if (node.keys() - unknown_to(draft)) & {"const", "$ref", "not", "if", *_COMBINING}:
+    if needs_union:
         branch = {keyword: node.pop(keyword) for keyword in list(node) if keyword in ASSERTIONS}
         node["anyOf"] = [branch, {"type": "null"}]
         return

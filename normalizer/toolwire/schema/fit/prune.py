@@ -81,25 +81,29 @@ def limit_depth(candidate: Candidate) -> Candidate:
 
 
 def limit_properties(candidate: Candidate) -> Candidate:
-    """A part may give way to a cut, as `not` does. The room that its properties took is then dealt out again."""
+    """A part or a name may give way to a cut, as `not` does. The room that it took is then dealt out again."""
     nodes = list(candidate.nodes())
-    surplus = _surplus(nodes, candidate.target.max_properties or 0)
+    room = candidate.target.max_properties or 0
+    surplus = _surplus(nodes, room, {})
     cut = _without(candidate, surplus)
-    left = {node.origin for node in cut.nodes()}
-    again = surplus | _surplus(
-        [it for it in nodes if it.origin in left], candidate.target.max_properties or 0
-    )
+    left: dict[str, set[str]] = {}
+    for node in cut.nodes():
+        left.setdefault(node.origin, set()).update(node.get("properties", ()))
+    standing = [node for node in nodes if node.origin in left]
+    gone = {id(it): it.get("properties", {}).keys() - left[it.origin] - {*surplus[id(it)]} for it in standing}
+    again = surplus | _surplus(standing, room, gone)
     if all(again[id(node)] == surplus[id(node)] for node in nodes):
         return cut
     fuller = _without(candidate, again)
     return cut if "too-many-properties" in fuller.broken else fuller
 
 
-def _surplus(nodes: list[Node], room: int) -> dict[int, list[str]]:
+def _surplus(nodes: list[Node], room: int, gone: dict[int, set[str]]) -> dict[int, list[str]]:
     surplus = {}
     for node in nodes:
         names = objects.by_usefulness(node)
-        surplus[id(node)], room = names[room:], max(0, room - len(names))
+        kept = set([name for name in names if name not in gone.get(id(node), ())][:room])
+        surplus[id(node)], room = [name for name in names if name not in kept], room - len(kept)
     return surplus
 
 

@@ -1,12 +1,13 @@
 """What every target wants: a valid schema of 2020-12 whose root is an object."""
 
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from toolwire_harness.oracles.reference.schemas import patterns
 from toolwire_harness.oracles.reference.schemas.walk import Schema
 from toolwire_harness.oracles.validators import metaschema_complaint
 from toolwire_harness.spec.drafts import ASSERTIONS, LATEST, Draft, Node, named_draft, unknown_to
-from toolwire_harness.spec.index import Index
+from toolwire_harness.spec.index import Index, follow
 
 _DYNAMIC = ("$dynamicRef", "$recursiveRef", "$recursiveAnchor")
 
@@ -26,7 +27,12 @@ def flaws(schema: Schema, knows_nullable: bool) -> Iterator[str]:
     # 2020-12 leaves a reference undefined if it leads under an unknown keyword.
     subschemas = {id(node) for node in schema.below(root)} if schema.links else set()
     for node in schema.having("$ref"):
-        if not isinstance(schema.target(node), bool) and id(schema.target(node)) not in subschemas:
+        target = schema.target(node)
+        if (
+            _is_stray_boolean(schema, node["$ref"])
+            if isinstance(target, bool)
+            else id(target) not in subschemas
+        ):
             yield f"$ref {node['$ref']!r} names no schema"
     if not knows_nullable and any(node["nullable"] is True for node in schema.having("nullable")):
         yield "`nullable` is OpenAPI's, and lets no null through"
@@ -39,6 +45,15 @@ def flaws(schema: Schema, knows_nullable: bool) -> Iterator[str]:
             yield f"{node['$schema']!r} names no known draft"
         elif draft is not LATEST:
             yield from _differences(schema, node, draft)
+
+
+def _is_stray_boolean(schema: Schema, ref: str) -> bool:
+    """Booleans cannot be told apart, so the place that holds this one is looked for among the subschemas'."""
+    pointer = unquote(ref[1:])
+    if not ref.startswith("#/") or not isinstance(follow(schema.root, pointer), bool):
+        return False
+    holder = follow(schema.root, pointer.rpartition("/")[0])
+    return not any(at is holder for node in schema.below(schema.root) for _, at, _ in LATEST.slots(node))
 
 
 def _differences(schema: Schema, declaring: Node, draft: Draft) -> Iterator[str]:
