@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
 from importlib import import_module
+from types import FrameType
 from typing import Any
 
 from toolwire_harness.jsontext import clone, nesting
@@ -66,9 +67,10 @@ def _limited_calls() -> Iterator[None]:
     """Through references, jsonschema's time can double with each level of an argument."""
     left = _MOST_CALLS
 
-    def count(*_: object) -> None:
+    def count(frame: FrameType, *_: object) -> None:
         nonlocal left
-        if (left := left - 1) < 0:
+        # Only on its way into a subschema: Python ignores what is raised while a generator is being closed.
+        if (left := left - 1) < 0 and frame.f_code.co_name == "evolve":
             raise TimeoutError
 
     previous = sys.getprofile()

@@ -65,7 +65,7 @@ _SIGNS = {
     "required": ("require", "fields {"),
 }
 # Errors, by the validator's names, whose words can stand for those of all else that is wrong with the same value.
-_RULING_OUT = {"type", "enum", "const", "additionalProperties", "falseSchema"}
+_RULING_OUT = {"type", "enum", "const", "additionalProperties", "maxItems", "falseSchema"}
 # After any other widening, a constraint may no longer reach a value though it is still there.
 _OWING_WORDS = {
     "keyword-dropped",
