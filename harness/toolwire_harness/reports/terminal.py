@@ -156,7 +156,7 @@ def print_report(report: Report, printer: FindingPrinter | None = None) -> None:
     count, coverage = report.counts.__getitem__, report.coverage
     touched = ", ".join(f"{code} {n:,}" for code, n in coverage.corpus_change_codes.most_common())
     lines = [
-        f"{count('schemas'):,} schemas ({count('corpus_schemas'):,} from the corpus) and "
+        f"{plural(count('schemas'), 'schema')} ({count('corpus_schemas'):,} from the corpus) and "
         f"{count('histories'):,} histories in {report.seconds:.0f} s"
         + ("" if report.seed is None else f", seed {report.seed}"),
         *[f"Tool lists: {count('tool_lists'):,}"] * bool(count("tool_lists")),

@@ -104,7 +104,9 @@ def needs_plain_refs(schema: Schema, _: bool) -> Iterator[str]:
     for node in schema.nodes:
         for keyword in sorted(node.keys() - LATEST.applicators):
             if any("$ref" in held for held in _objects_in(node[keyword], lists=("anyOf",))):
-                yield f"`$ref` stands inside `{keyword}`"
+                message = f"`$ref` stands inside `{keyword}`"
+                # It is data to 2020-12, and a schema to every older draft.
+                yield Doubt(message) if keyword == "additionalItems" else message
 
 
 def refuses_slash_in_definitions(schema: Schema, _: bool) -> Iterator[str]:
