@@ -67,7 +67,8 @@ def _differences(schema: Schema, declaring: Node, draft: Draft) -> Iterator[str]
     if schema.links and declaring is schema.root:
         own = Index(declaring, draft)
         in_both = set(map(id, own.nodes)).intersection(map(id, schema.having("$ref")))
-        if any(own.targets(node) != schema.targets(node) for node in own.nodes if id(node) in in_both):
+        ends = ((own.targets(node), schema.targets(node)) for node in own.nodes if id(node) in in_both)
+        if any([*map(id, there)] != [*map(id, here)] for there, here in ends):
             yield f"a reference leads elsewhere in draft {draft.number}"
     for node in schema.below(declaring):
         yield from (
