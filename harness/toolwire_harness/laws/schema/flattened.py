@@ -9,7 +9,15 @@ from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.losses import Losses
 from toolwire_harness.oracles.losses.meaning import MENDED
 from toolwire_harness.oracles.losses.outline import UNIONS, Outline, asserted
-from toolwire_harness.oracles.losses.phrases import GAP, as_json, contains, described, restated, shown
+from toolwire_harness.oracles.losses.phrases import (
+    GAP,
+    OPENINGS,
+    as_json,
+    contains,
+    described,
+    restated,
+    shown,
+)
 from toolwire_harness.oracles.losses.statements import lists_field
 from toolwire_harness.oracles.losses.variants import Variant
 from toolwire_harness.spec.drafts import Node, types_of
@@ -160,7 +168,9 @@ def _conditions(losses: Losses, variant: Variant, line: str) -> Iterator[tuple[s
     said = [word for word in rest if not (word.endswith("Properties") and rest[word] is False)]
     if "unevaluatedProperties" not in rest and restated(outline, rest, said):
         for keyword in said:
-            if not contains(line, restated(outline, rest, [keyword]) or ""):
+            phrase = restated(outline, rest, [keyword]) or ""
+            # A definition that another keyword has spelled out is only named in this one.
+            if not contains(line, phrase[: len(OPENINGS.get(keyword, ""))] if "as above" in line else phrase):
                 yield keyword, f"has `{keyword}`, but says only"
     # Where several parts of the root speak of its fields, merging them changes what is already said.
     speaking = [member for member in outline.members(outline.root) if asserted(member) & _ABOUT_FIELDS]

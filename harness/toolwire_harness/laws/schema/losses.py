@@ -24,7 +24,7 @@ from toolwire_harness.oracles.losses.meaning import (
 from toolwire_harness.oracles.losses.outline import Outline, can_be_outlined, is_sayable
 from toolwire_harness.oracles.losses.probes import BUILDING_BLOCKS, WHOLE_SCHEMA_RULES, lifted
 from toolwire_harness.oracles.reading import read_original
-from toolwire_harness.oracles.reference.schemas import Fault, first_fault
+from toolwire_harness.oracles.reference.schemas import Fault, faults
 from toolwire_harness.oracles.validators import UNEXPLAINED, Judge, metaschema_complaint
 from toolwire_harness.spec.drafts import ASSERTIONS, LATEST, Node
 from toolwire_harness.spec.index import Index
@@ -173,7 +173,9 @@ class Losses:
     def pressed(self) -> bool:
         """Whether a limit or a rule on recursion may have cost anything at all."""
         facts = self._facts
-        if _presses(facts.original_fault) or _presses(first_fault(dumps(self.roomy), facts.trial.target)):
+        if _presses(facts.original_fault) or any(
+            map(_presses, faults(dumps(self.roomy), facts.trial.target))
+        ):
             return True
         return max(nesting(facts.trial.schema), nesting(self.roomy)) >= _DEEPEST
 

@@ -111,15 +111,24 @@ class Fault(NamedTuple):
 
 def first_fault(text: str, target: Target) -> Fault | None:
     """A sure fault of the schema in this JSON text; failing that, a doubtful one; and None if it conforms."""
-    (schema, said), doubt = _read(text), None
+    doubt = None
+    for fault in faults(text, target):
+        if fault.sure:
+            return fault
+        doubt = fault
+    return doubt
+
+
+def faults(text: str, target: Target) -> Iterator[Fault]:
+    """The doubtful faults, up to the first sure one."""
+    schema, said = _read(text)
     for setting, rule, value in _in_force(target):
         if (setting, value) not in said:
             said[setting, value] = list(_until_sure(rule(schema, value)))
         for message in said[setting, value]:
+            yield Fault(setting, message, sure=not isinstance(message, Doubt))
             if not isinstance(message, Doubt):
-                return Fault(setting, message, sure=True)
-            doubt = Fault(setting, message, sure=False)
-    return doubt
+                return
 
 
 @lru_cache(maxsize=4)
