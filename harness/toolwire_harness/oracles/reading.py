@@ -82,6 +82,11 @@ def _flaw(index: Index) -> tuple[str, str] | None:
         return "endless-ref", "a reference comes back to itself without entering the value"
     if index.disputed():
         return "disputed-ref", "validators differ over which schema a reference is relative to"
+    # A metaschema does not look under keywords that its draft lacks, but a reference may lead there.
+    linked = {id(it): it for targets in index.links.values() for it in targets if isinstance(it, dict)}
+    for target in linked.values():
+        if target is not index.root and (complaint := metaschema_complaint(target, index.draft)):
+            return "metaschema", complaint
     return None
 
 

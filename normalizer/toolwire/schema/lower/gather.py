@@ -13,6 +13,7 @@ from toolwire.schema.model.keywords import ASSERTIONS, REF_PLACES, TYPE_NAMES, U
 from toolwire.schema.model.typesets import as_keyword, declared_types, names_of
 
 _SMALL_COPIES = 2_000
+_LOCAL = {"unevaluatedProperties": "additionalProperties", "unevaluatedItems": "items"}
 _COPIES_PER_USE = 2
 
 
@@ -76,22 +77,27 @@ def gather(node: Node, context: Context, inline: bool) -> Schema:
     parts: list[Schema] = []
     inlined: set[str] = set()
     # `unevaluated*` can move to the result while nothing outside its own subschemas evaluates anything.
-    watching: dict[str, Schema] = {}
+    watching, blind = Node(node.origin), set[str]()
     stack: list[tuple[Schema, bool]] = [(node, True)]
     while stack:
         part, sees_all = stack.pop()
         if isinstance(part, Node):
             part = part.holding(part)
             if sees_all:
-                watching |= part.take(UNEVALUATED)
+                watching.update(part.take(UNEVALUATED))
             elif not part.keys().isdisjoint(UNEVALUATED):
-                part = without_unevaluated(part, context)
+                before, part = part, without_unevaluated(part, context)
+                # What the member's own keyword evaluated would now be left to the one that watches.
+                blind |= {word for word, local in _LOCAL.items() if word in before and local not in part}
             members = _take_members(part, inlined, inline, context)
             sees_all = sees_all and len(members) == 1 and EVALUATING.isdisjoint(part)
             stack += [(member, sees_all) for member in reversed(members)]
         parts.append(part)
     merged = intersect_all(parts, context)
     if isinstance(merged, Node):
+        if lost := watching.take(blind):
+            message = "removed `unevaluated*`, since what it depends on now accepts more"
+            context.log.lossy("holder-relaxed", merged, message, context.note(lost, lost))
         merged.update(watching)
     return merged
 

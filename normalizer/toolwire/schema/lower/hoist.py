@@ -67,7 +67,10 @@ def _refused_beside(node: Node, union: str, context: Context) -> set[str]:
         return set()
     if target.needs_bare_unions or target.needs_lone_unions or target.allowed_keywords:
         return {key for key in own if key in APPLIES_TO or not target.refuses(key)}
-    in_branches = {"type", "enum", "const"}
+    in_branches = {"type", "enum"}
+    is_typed = all(isinstance(branch, Node) and "type" in branch for branch in node[union])
+    if own != {"const"} or not is_typed or target.refuses("const"):
+        in_branches.add("const")
     if target.needs_array_items and any("array" in context.types_of(branch) for branch in node[union]):
         in_branches.add("items")
     for branch in node[union]:
