@@ -179,7 +179,7 @@ def is_refused_as_empty(message: Message, history: History, is_last: bool) -> bo
         return False
     content, rules = message.content, history.rules
     if message.role == "system" and not content and message.extras and history.format.has_setting_messages:
-        return False
+        return message.data.get(message.content_key, "") is None
     if content is None or (message.role == "assistant" and rules.refuses_empty_assistant):
         return True
     return rules.refuses_blank_text and not (is_last and message.role == "assistant" and not content)

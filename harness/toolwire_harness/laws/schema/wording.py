@@ -169,7 +169,8 @@ def _unsaid_constraint(facts: SchemaFacts) -> Iterator[Problem]:
         return
     if (losses := any_losses_of(facts)) is None or len(words := losses.words.lower()) > _LONGEST_WORDS:
         return
-    if "…" in words or "no value is valid" in words or losses.text != facts.text:
+    # Words that spell out a definition may have kept only its names, for lack of room.
+    if "…" in words or "as above" in words or "no value is valid" in words or losses.text != facts.text:
         return
     for argument in losses.loosened[:8]:
         errors = losses.original.errors(argument)

@@ -166,7 +166,7 @@ def _is_refused_as_empty(history: Outline, rules: Any, format: Format, message: 
         it for key, it in value.items() if key not in ("role", "type", "content", "parts", "tool_calls")
     ]
     has_settings = format.has_setting_messages and any(it not in (None, "", [], {}) for it in settings)
-    if role == "system" and not content and has_settings:
+    if role == "system" and not content and has_settings and value.get("content", "") is not None:
         return False
     if content is None or (role == "assistant" and rules.refuses_empty_assistant):
         return True

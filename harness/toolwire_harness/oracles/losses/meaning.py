@@ -109,7 +109,8 @@ def give_plain_meanings(index: Index) -> None:
             node[keyword] = _MEANINGS[keyword](node[keyword])
         _collect_required_flags(node)
         for keyword, container, key in list(index.draft.slots(node)):
-            if keyword in ("properties", "items") and isinstance(container[key], str):
+            # To a reference, such a word is no schema.
+            if keyword in ("properties", "items") and isinstance(container[key], str) and key not in steps:
                 container[key] = {"type": _type(container[key]), MENDED: True}
         if index.draft is LATEST:
             _read_as_older_draft(node)

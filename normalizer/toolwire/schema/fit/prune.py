@@ -183,7 +183,7 @@ def cut_hopeless(candidate: Candidate) -> Candidate:
 def limit_everything(candidate: Candidate) -> Candidate:
     """A root that loses a property is opened, and the bytes that this saves may be enough to keep it."""
     cut, root = _keep_nearest(candidate), candidate.document.root
-    if "additionalProperties" not in root or _parameters(cut) == _parameters(candidate):
+    if "additionalProperties" not in candidate.wire or _parameters(cut) == _parameters(candidate):
         return cut
 
     def open_root(node: Node, original: Node, context: Context) -> None:
@@ -195,7 +195,7 @@ def limit_everything(candidate: Candidate) -> Candidate:
 
 
 def _parameters(candidate: Candidate) -> int:
-    return len(candidate.document.root.get("properties", ()))
+    return len(candidate.wire.get("properties", ()))
 
 
 def _keep_nearest(candidate: Candidate) -> Candidate:

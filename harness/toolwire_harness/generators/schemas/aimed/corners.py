@@ -17,10 +17,12 @@ def prefixed(dice: Dice) -> Node:
     """A condition names a key that is declared, or is the start of one that is."""
     fields = {name: picky(dice) for name in dice.some(("a", "ab", "abc"), 2)}
     naming = dice.pick(({"required": ["a"]}, {"properties": {dice.pick(("a", "ab")): picky(dice)}}))
-    condition = dice.pick(
-        ({"if": naming, "then": {"required": ["b"]}}, {"not": naming}, {"dependentSchemas": {"b": naming}})
+    conditions: tuple[Node, ...] = (
+        {"if": naming, "then": {"required": ["b"]}},
+        {"not": naming},
+        {"dependentSchemas": {"b": naming}},
     )
-    node = {"type": "object", "properties": fields} | condition
+    node = {"type": "object", "properties": fields} | dice.pick(conditions)
     return node if dice.chance(0.5) else tool([node])
 
 

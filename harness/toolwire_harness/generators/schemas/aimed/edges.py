@@ -118,6 +118,11 @@ def watched(dice: Dice) -> Node:
         {"required": ["b"]},
     )
     own, *members = dice.some(ways, dice.between(2, 3))
-    node = own | dice.pick(({"allOf": members}, {"allOf": members}, {"dependentSchemas": {"a": members[0]}}))
+    joined: tuple[Node, ...] = (
+        {"allOf": members},
+        {"allOf": members},
+        {"dependentSchemas": {"a": members[0]}},
+    )
+    node = own | dice.pick(joined)
     node |= {"type": "object", "unevaluatedProperties": dice.pick((False, False, picky(dice)))}
     return node if dice.chance(0.5) else tool([node])
