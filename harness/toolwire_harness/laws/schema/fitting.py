@@ -39,6 +39,9 @@ def check_fitting(facts: SchemaFacts, losses: Losses) -> Iterator[Problem]:
         or first_fault(text, target.replace(**{fault.setting: None}))
     ):
         return
+    # The words of a cut for another limit take bytes too.
+    if fault.setting != "max_bytes" and target.max_bytes and target.max_bytes < 2 * len(text):
+        return
     for cut in map(_in_use, _CUTS[fault.setting](clone(roomy), getattr(target, fault.setting))):
         if first_fault(dumps(cut), target) is None:
             for keyword, value in sorted(_contents(cut) - _contents(facts.wire_schema)):
