@@ -34,14 +34,15 @@ def is_sayable(text: str, draft: Draft) -> bool:
 
 
 def can_be_outlined(index: Index, text: str) -> bool:
-    """Whether a schema that its metaschema accepts has one reading in plain 2020-12."""
+    """Whether a schema whose reading found no flaw has one reading in plain 2020-12."""
     draft = index.draft
     if not is_sayable(text, draft) or text.count('"$schema"') > 1:
         return False
     if any(len(linked) > 1 for linked in index.links.values()):
         return False
-    # A metaschema does not look under keywords that its draft lacks, but a reference may lead there.
-    if any(metaschema_complaint(target, draft) for linked in index.links.values() for target in linked):
+    # A reading has checked each object that a reference leads to. Draft 4 takes no boolean there either.
+    others = (it for linked in index.links.values() for it in linked if not isinstance(it, dict))
+    if any(metaschema_complaint(target, draft) for target in others):
         return False
     annotations = [
         {word: node[word] for word in ANNOTATIONS & node.keys()}
