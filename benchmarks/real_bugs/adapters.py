@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable
 from copy import deepcopy
 from importlib import import_module
+from inspect import signature
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -30,10 +31,29 @@ def _module(home: str, name: str, *unused: str) -> Any:
     return import_module(name)
 
 
+def agno(home: str) -> Converter:
+    """Its callers give it a schema of their own making, which it edits in place."""
+    convert = _module(home, "agno.utils.gemini", "agno.media", "agno.utils.log").convert_schema
+
+    def dumped(schema: Any) -> Any:
+        wire = convert(deepcopy(schema))
+        return wire.model_dump(mode="json", by_alias=True, exclude_none=True) if wire else {}
+
+    return dumped
+
+
 def anthropic(home: str) -> Any:
     return _module(
         home, "anthropic.lib._parse._transform", "anthropic._types", "anthropic._compat"
     ).transform_schema
+
+
+def crewai_inline(home: str) -> Any:
+    return _module(home, "crewai.utilities.pydantic_schema_utils").resolve_refs
+
+
+def crewai_strict(home: str) -> Any:
+    return _module(home, "crewai.utilities.pydantic_schema_utils").sanitize_tool_params_for_openai_strict
 
 
 def fastmcp_compress(home: str) -> Converter:
@@ -52,6 +72,24 @@ def google_adk(home: str) -> Converter:
 
 def langchain(home: str) -> Any:
     return _module(home, "langchain_core.utils.json_schema").dereference_refs
+
+
+def litellm(home: str) -> Converter:
+    """It is documented to edit its argument."""
+    names = (
+        "_logging",
+        "utils",
+        "types.utils",
+        "types.llms.openai",
+        "llms.base_llm.base_utils",
+        "router_utils.batch_utils",
+    )
+    unused = [f"litellm.{name}" for name in (*names, "llms.base_llm.chat.transformation")]
+    _module(home, "litellm.constants", *unused)
+    for name in ("supports_response_schema", "supports_system_messages", "verbose_logger"):
+        setattr(sys.modules["litellm"], name, MagicMock())
+    convert = import_module("litellm.llms.vertex_ai.common_utils")._build_vertex_schema
+    return lambda schema: convert(deepcopy(schema))
 
 
 def livekit(home: str) -> Converter:
@@ -75,6 +113,19 @@ def livekit_google(home: str) -> Converter:
         return json.loads(json.dumps(wire))
 
     return convert
+
+
+def mistral(home: str) -> Converter:
+    """Its callers give it a schema of their own making, which it edits in place."""
+    convert = _module(home, "mistralai.extra.utils._pydantic_helper").rec_strict_json_schema
+    return lambda schema: convert(deepcopy(schema))
+
+
+def openai(home: str) -> Converter:
+    """It is documented to edit its argument. Early releases take no `root`."""
+    convert = _module(home, "openai.lib._pydantic")._ensure_strict_json_schema
+    roots = {"root"} & signature(convert).parameters.keys()
+    return lambda schema: convert(copy := deepcopy(schema), path=(), **dict.fromkeys(roots, copy))
 
 
 def openai_agents(home: str) -> Converter:

@@ -1,7 +1,6 @@
 """Bugs that other projects fixed, each between two published releases.
 
-`FOUND` is ordered by package and release, and that order alone decides the halves: the first, third, fifth and so on
-may be used to improve the harness, and the others are held out. `EARLIER` were known while it was being written.
+`TUNING` may be used to improve the harness. `HELD_OUT` comes from other packages, and is only for measuring it.
 """
 
 import json
@@ -56,6 +55,10 @@ def _has_title_parameter(node: Any) -> bool:
     return "title" in node.get("properties", ())
 
 
+def _names_an_annotation(node: Any) -> bool:
+    return not {"title", "default", "examples", "deprecated"}.isdisjoint(node.get("properties", ()))
+
+
 def _names(node: Any) -> Any:
     return node.get("properties")
 
@@ -69,7 +72,7 @@ def _overrides(seen: Any) -> bool:
 
 
 # fmt: off
-FOUND = (
+TUNING = (
     Bug(p.AI_GOOGLE, "0.0.54", "0.0.55", "A tool without parameters is sent as an empty object", REFUSED,
         lambda seen: _is_bare_object(seen.wire), OBJECT),
     Bug(p.AI_GOOGLE, "1.0.15", "1.0.16", "`enum` is dropped", LOST,
@@ -153,8 +156,6 @@ FOUND = (
         sends(lambda n: "$ref" in n and n.get("type") == "string"), tool(A, defs={"A": MODEL})),
     Bug(p.STRANDS, "1.19.0", "1.20.0", "A union is given the type `string`", NARROWED,
         sends(lambda n: branches(n) and n.get("type") == "string"), tool({"anyOf": [NUMBER, NULL]})),
-)
-EARLIER = (
     Bug(p.OPENAI_AGENTS, "0.3.3", "0.4.0", "`oneOf` is sent", REFUSED,
         sends(lambda n: "oneOf" in n), tool({"oneOf": [TEXT, NUMBER]})),
     Bug(p.OPENAI_AGENTS, "0.17.0", "0.17.1", "A chain of `$ref`s is dropped", LOST + REFUSED,
@@ -170,6 +171,54 @@ EARLIER = (
         both(given(branches), sends(lambda n: n.keys() <= {"description"})),
         OBJECT | {"properties": {"p": A, "q": A}, "$defs": {"A": {"anyOf": [TEXT, NUMBER]}}}),
 )
+HELD_OUT = (
+    Bug(p.ANTHROPIC_JS, "1.13.0", "1.17.0", "A description beside a `$ref` is lost", LOST,
+        both(given(lambda n: "$ref" in n and "description" in n), loses(lambda n: "description" in n)),
+        tool(A | {"description": "Which."}, defs={"A": TEXT})),
+    Bug(p.ANTHROPIC_JS, "1.17.0", "1.21.0", "An object that may be null loses its properties and stays open",
+        LOST + REFUSED, sends(lambda n: isinstance(n.get("type"), list) and is_open(n)),
+        tool(MODEL | {"type": ["object", "null"]})),
+    Bug(p.GENKIT, "1.30.1", "1.31.0", "An object without `properties` raises", CRASH,
+        both(given(lambda n: has_type(n, "object") and "properties" not in n), raises()), tool(OBJECT)),
+    Bug(p.GOOGLE_ADK_JS, "0.2.3", "0.2.5", "A value without a `type` raises", CRASH,
+        raises("toLowerCase"), tool({"description": "Any."})),
+    Bug(p.GOOGLE_ADK_JS, "1.0.0", "1.2.0", "`enum` is dropped", LOST,
+        loses(lambda n: "enum" in n), tool(TEXT | {"enum": ["a", "b"]})),
+    Bug(p.LANGCHAIN_VERTEX, "0.2.2", "0.2.9", "A list of types is sent", REFUSED,
+        sends(lambda n: isinstance(n.get("type"), list)), tool({"type": ["string", "null"]})),
+    Bug(p.LANGCHAIN_GENAI, "0.1.0", "0.1.5", "A nested `$schema` is sent", REFUSED,
+        sends(lambda n: "$schema" in n), tool(MODEL | {"$schema": "http://json-schema.org/draft-07/schema#"})),
+    Bug(p.TANSTACK, "0.3.6", "0.8.7", "A `format` that strict mode refuses is sent", REFUSED,
+        sends(lambda n: "format" in n), tool(TEXT | {"format": "uri"})),
+    Bug(p.AGNO, "1.5.5", "1.5.9", "`enum` is dropped", LOST,
+        loses(lambda n: "enum" in n), tool(TEXT | {"enum": ["a", "b"]})),
+    Bug(p.AGNO, "1.8.1", "1.8.3", "Bounds of numbers and arrays are dropped", LOST,
+        loses(lambda n: n.keys() & {"minimum", "maximum", "minItems", "maxItems"}), tool(NUMBER | {"minimum": 1})),
+    Bug(p.AGNO, "2.0.7", "2.0.9", "A recursive definition raises", CRASH,
+        raises("RecursionError"), tool(A, defs={"A": tool(A)})),
+    Bug(p.CREWAI_INLINE, "1.13.0", "1.14.3", "A recursive definition raises", CRASH,
+        raises("RecursionError"), tool(A, defs={"A": tool(A)})),
+    Bug(p.CREWAI_STRICT, "1.15.2", "1.15.6", "A parameter named `title` is removed", LOST + REFUSED,
+        loses(_names_an_annotation), OBJECT | {"properties": {"title": TEXT}}),
+    Bug(p.LITELLM, "1.72.4", "1.73.7", "A `format` that Gemini refuses is sent", REFUSED,
+        sends(lambda n: n.get("format", "enum") not in ("enum", "date-time")), tool(TEXT | {"format": "uri"})),
+    Bug(p.LITELLM, "1.80.5", "1.80.9", "An `enum` of numbers is sent", REFUSED,
+        sends(lambda n: "enum" in n and not has_type(n, "string")), tool(NUMBER | {"enum": [1, 2]})),
+    Bug(p.LITELLM, "1.81.9", "1.81.13", "An array or object in a list of types loses its parts", LOST + REFUSED,
+        both(given(lambda n: isinstance(n.get("type"), list) and n.keys() & {"items", "properties"}),
+             loses(lambda n: n.get("items") or n.get("properties"))),
+        tool({"type": ["string", "array"], "items": TEXT})),
+    Bug(p.MISTRAL, "1.7.0", "1.7.1", "`default: null` raises", CRASH,
+        raises("None"), tool({"anyOf": [TEXT, NULL], "default": None})),
+    Bug(p.OPENAI, "1.40.0", "1.40.2", "Objects under `definitions` stay open", REFUSED,
+        sends(lambda n: any(map(is_open, nodes(list(n.get("definitions", {}).values()))))),
+        tool({"$ref": "#/definitions/A"}) | {"definitions": {"A": MODEL}}),
+    Bug(p.OPENAI, "1.40.3", "1.40.4", "An `allOf` of one part is sent", REFUSED,
+        sends(lambda n: len(n.get("allOf", ())) == 1), tool({"allOf": [A], "description": "Which."}, defs={"A": TEXT})),
+    Bug(p.OPENAI, "1.59.7", "1.59.8", "An object that is inlined for a `$ref` stays open", REFUSED,
+        both(given(lambda n: "$ref" in n and len(n) > 1), sends(is_open)),
+        tool({"$ref": "#/$defs/B"}, defs={"B": tool(A | {"description": "Which."}), "A": MODEL})),
+)
 # fmt: on
 
-SETS = {"held-out": FOUND[1::2], "tuning": FOUND[::2], "earlier": EARLIER}
+SETS = {"held-out": HELD_OUT, "tuning": TUNING}
