@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from toolwire_harness.oracles.floor import lower_to_floor
 from toolwire_harness.oracles.validators import Judge, cannot_read, metaschema_complaint
-from toolwire_harness.spec.drafts import LATEST, Draft, draft_of
+from toolwire_harness.spec.drafts import ANNOTATIONS, LATEST, Draft, Node, draft_of
 from toolwire_harness.spec.index import Index
 from toolwire_harness.spec.patterns import matcher
 
@@ -43,12 +43,18 @@ def read_original(text: str, honour_nullable: bool = False) -> Original:
     if not written.flaw and not any(node.get("nullable") is True for node in written.index.nodes):
         return Original(written, written.judge)
     index = _parse(text, None)
+    if any(index.draft.ignores_siblings(node) and _hides_something(node) for node, _ in index.dangling):
+        return Original(written, None)  # A repair may drop the reference, and so bring its siblings to life.
     _hide_inert_keywords(index, text, own_draft=True)
     lower_to_floor(index, honour_nullable=honour_nullable)
     try:
         return Original(written, Judge(Index(index.root, index.draft)))
     except ValueError:
         return Original(written, None)
+
+
+def _hides_something(node: Node) -> bool:
+    return node.keys() - ANNOTATIONS != {"$ref"}
 
 
 def _parse(text: str, draft: Draft | None) -> Index:

@@ -1,15 +1,17 @@
 """What every target wants: a valid schema of 2020-12 whose root is an object."""
 
+import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
 from toolwire_harness.oracles.reference.schemas import patterns
-from toolwire_harness.oracles.reference.schemas.walk import Schema
+from toolwire_harness.oracles.reference.schemas.walk import Doubt, Schema
 from toolwire_harness.oracles.validators import metaschema_complaint
 from toolwire_harness.spec.drafts import ASSERTIONS, LATEST, Draft, Node, named_draft, unknown_to
 from toolwire_harness.spec.index import Index, follow
 
 _DYNAMIC = ("$dynamicRef", "$recursiveRef", "$recursiveAnchor")
+_URI_CHARACTERS = re.compile(r"(?:[\w.~!$&'()*+,;=:@/?#-]|%[0-9A-Fa-f]{2})*", re.ASCII)
 
 
 def flaws(schema: Schema, knows_nullable: bool) -> Iterator[str]:
@@ -34,6 +36,8 @@ def flaws(schema: Schema, knows_nullable: bool) -> Iterator[str]:
             else id(target) not in subschemas
         ):
             yield f"$ref {node['$ref']!r} names no schema"
+        elif not _URI_CHARACTERS.fullmatch(node["$ref"]):
+            yield Doubt(f"$ref {node['$ref']!r} is no URI, which only some validators mind")
     if not knows_nullable and any(node["nullable"] is True for node in schema.having("nullable")):
         yield "`nullable` is OpenAPI's, and lets no null through"
     if schema.endless():
