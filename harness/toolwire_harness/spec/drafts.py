@@ -133,6 +133,11 @@ def types_of(node: Node) -> list[str]:
     return [declared] if isinstance(declared, str) else list(declared)
 
 
+def members_of(node: Node) -> list[Any]:
+    """The values that a valid node lists, by `enum` or `const`."""
+    return [*node.get("enum", ()), *([node["const"]] if "const" in node else ())]
+
+
 def fits_type(value: Any, node: Node) -> bool:
     """Whether a valid node's `type`, if it has one, lets the value through."""
     kind, types = kind_of(value), types_of(node)

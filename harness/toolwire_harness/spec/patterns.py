@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+LOOKAROUND = ("(?=", "(?!", "(?<=", "(?<!")
 _ESCAPE = r"\\[pP]\{[^}]*\}|\\u[0-9A-Fa-f]{4}|\\x[0-9A-Fa-f]{2}|\\c[A-Za-z]|\\."
 _OPENING = r"\(\?<?[=!]|\(\?P?<\w+>|\(\?."
 _TOKEN = re.compile(rf"{_ESCAPE}|\[(?:\\.|[^\]\\])*\]|{_OPENING}|\{{\d+(?:,\d*)?\}}|.", re.DOTALL)

@@ -7,7 +7,7 @@ import toolwire
 from tests.schema.check.record_verdicts import TARGETS, VERDICTS
 from tests.schema.shapes import STRING, defs, obj, ref, tool
 from toolwire_harness.jsontext import dumps
-from toolwire_harness.oracles.reference.schemas import RULES, first_fault, strict
+from toolwire_harness.oracles.reference.schemas import RULES, first_fault
 
 RECORDED = [json.loads(line) for line in VERDICTS.read_text().splitlines()]
 ABOUT_TOOLS = {
@@ -159,6 +159,8 @@ EDGES = {
     "max_depth": (2, tool(ref("A"), **defs(A=obj(a=STRING))), tool(ref("A"), **defs(A=tool(obj(a=STRING))))),
 }
 
+STRICT = list(EDGES)[list(EDGES).index("needs_codec") : list(EDGES).index("max_paths")]
+
 
 def test_every_setting_about_schemas_has_a_rule_and_an_edge():
     settings = {field.name for field in dataclasses.fields(toolwire.Target)} - ABOUT_TOOLS - NO_RULES
@@ -168,9 +170,7 @@ def test_every_setting_about_schemas_has_a_rule_and_an_edge():
 @pytest.mark.parametrize("setting", EDGES)
 def test_a_rule_holds_up_to_its_edge_for_both_checkers(setting):
     value, keeping, breaking = EDGES[setting]
-    target = toolwire.Target("bare").replace(
-        **{"needs_codec": RULES[setting].__module__ == strict.__name__, setting: value}
-    )
+    target = toolwire.Target("bare").replace(**{"needs_codec": setting in STRICT, setting: value})
     assert first_fault(dumps(keeping), target) is None
     fault = first_fault(dumps(breaking), target)
     assert (fault.setting, fault.sure) == (setting, True)

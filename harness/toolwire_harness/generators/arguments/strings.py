@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from toolwire_harness.generators.dice import Dice
-from toolwire_harness.spec.patterns import counts, matcher, tokens
+from toolwire_harness.spec.patterns import LOOKAROUND, counts, matcher, tokens
 
 _PLAIN = ("a", "b", "ab", "", "A", "0", "é", "a b", "x_1")
 _ALPHABET = "abcxyzABZ0159_-. /:é"
@@ -13,7 +13,6 @@ _DISPUTED = '-^[]\\"\t\n Z9é'
 _LONGEST_EDITED = 40
 _LONGEST_REPEAT = 3000  # characters
 _REPEATS = {"*": (0, _LONGEST_REPEAT), "+": (1, _LONGEST_REPEAT), "?": (0, 1)}
-_LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
 
 
 @lru_cache(maxsize=512)
@@ -50,7 +49,7 @@ def _guess(pattern: list[str], dice: Dice, extra: int) -> str:
 
     def close() -> str:
         opening, branches = groups.pop()
-        return "" if opening in _LOOKAROUNDS else "".join(map(dice.pick, dice.pick(branches)))
+        return "" if opening in LOOKAROUND else "".join(map(dice.pick, dice.pick(branches)))
 
     for token in pattern:
         branches = groups[-1][1]

@@ -62,7 +62,7 @@ def tells_apart(judge: Judge, node: Node, leak: Leak) -> bool:
     return any(
         _breaks(judge, leak.visit, it, leak.value) and not _breaks(judge, leak.visit, it, leak.visit.value)
         for it in _constraints(node)
-        if '"$ref"' not in dumps(it.part)
+        if it.keyword not in LATEST.applicators or '"$ref"' not in dumps(it.part)
     )
 
 

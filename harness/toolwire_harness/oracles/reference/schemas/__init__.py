@@ -1,36 +1,23 @@
 """The reference checker for schemas: one small function for each setting of a target.
 
-To add a rule, write a function of the schema and the setting's value that yields a fault for each place
-that breaks it, and give it the setting's name. It runs only where the setting is on.
+A rule has the setting's name, and runs only where the setting is on. It gets the setting's value and one node, one
+pattern or the whole schema, as its module says. It tells whether that breaks the rule, or is in `DOUBT`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from toolwire import Target
-from toolwire_harness.oracles.reference.schemas import (
-    expressions,
-    grammars,
-    limits,
-    nodes,
-    patterns,
-    references,
-    strict,
-    validity,
-)
-from toolwire_harness.oracles.reference.schemas.walk import Doubt, Schema
+from toolwire_harness.jsontext import dumps
+from toolwire_harness.oracles.reference.schemas import limits, nodes, patterns, references, validity, wholes
+from toolwire_harness.oracles.reference.schemas.walk import DOUBT, Breaks, Schema
 
-Rule = Callable[[Schema, Any], Iterator[str]]
 
-_SETTINGS = {field.name for field in fields(Target)}
-RULES: dict[str, Rule] = {
-    name: rule
-    for module in (nodes, patterns, references, limits, grammars, expressions, strict)
-    for name, rule in vars(module).items()
-    if name in _SETTINGS
-}
+class Rule(NamedTuple):
+    breaks: Callable[[Any, Any], Breaks]
+    parts: Callable[[Schema], Iterable[Any]] = lambda schema: [schema]
 
 
 class Fault(NamedTuple):
@@ -41,50 +28,67 @@ class Fault(NamedTuple):
     sure: bool
 
 
+_SETTINGS = {field.name for field in fields(Target)}
+_PARTS = {nodes: [lambda schema: schema.nodes], patterns: [lambda schema: schema.patterns]}
+RULES = {
+    name: Rule(breaks, *_PARTS.get(module, ()))
+    for module in (nodes, patterns, wholes, references, limits)
+    for name, breaks in vars(module).items()
+    if name in _SETTINGS
+}
+
+
 def first_fault(text: str, target: Target) -> Fault | None:
     """A sure fault of the schema in this JSON text; failing that, a doubtful one; and None if it conforms."""
-    doubt = None
-    for fault in faults(text, target):
-        if fault.sure:
-            return fault
-        doubt = fault
-    return doubt
+    found = faults(text, target)
+    return found[-1] if found else None
 
 
-def faults(text: str, target: Target) -> Iterator[Fault]:
-    """The doubtful faults, up to the first sure one."""
-    schema, said = _read(text)
+def faults(text: str, target: Target) -> list[Fault]:
+    """The doubtful faults, up to the first sure one. Validity comes first, since the rules take it for granted."""
+    schema = _read(text)
+    if flaw := _flaw(schema, target.spells_null_as_nullable):
+        return [Fault("validity", flaw, sure=True)]
+    found = [Fault("validity", doubt, sure=False) for doubt in validity.doubts(schema)]
     for setting, rule, value in _in_force(target):
-        if (setting, value) not in said:
-            said[setting, value] = list(_until_sure(rule(schema, value)))
-        for message in said[setting, value]:
-            yield Fault(setting, message, sure=not isinstance(message, Doubt))
-            if not isinstance(message, Doubt):
-                return
+        for part in rule.parts(schema):
+            if (verdict := rule.breaks(part, value)) is DOUBT:
+                found.append(Fault(setting, f"it may break `{setting}`", sure=False))
+            elif verdict:
+                shown = schema.text if part is schema else dumps(part)
+                return [*found, Fault(setting, f"`{setting}` is broken by {shown[:300]}", sure=True)]
+    return found
+
+
+_read = lru_cache(maxsize=4)(Schema)
 
 
 @lru_cache(maxsize=4)
-def _read(text: str) -> tuple[Schema, dict[tuple[str, Any], list[str]]]:
-    """The schema, and what each rule has said of it at each value. Targets have many rules in common."""
-    return Schema(text), {}
-
-
-def _until_sure(messages: Iterator[str]) -> Iterator[str]:
-    for message in messages:
-        yield message
-        if not isinstance(message, Doubt):
-            return
+def _flaw(schema: Schema, knows_nullable: bool) -> str | None:
+    return next(validity.flaws(schema, knows_nullable), None)
 
 
 @lru_cache(maxsize=256)
 def _in_force(target: Target) -> list[tuple[str, Rule, Any]]:
-    """Validity has no setting. It comes first, since the other rules take it for granted."""
-    rules = [(name, rule, value) for name, rule in RULES.items() if (value := getattr(target, name))]
+    return [
+        (name, rule, value)
+        for name in RULES
+        if (value := getattr(target, name))
+        for rule in _rules(name, target)
+    ]
+
+
+def _rules(setting: str, target: Target) -> Iterator[Rule]:
+    if setting in references.LOOK_THROUGH_REFERENCES:
+        yield Rule(references.unfollowable)
+    if setting == "needs_types" and _needs_untyped_items(target):
+        yield RULES[setting]._replace(breaks=nodes.needs_types_but_in_empty_items)
+    else:
+        yield RULES[setting]
+
+
+def _needs_untyped_items(target: Target) -> bool:
+    """Whether its arrays need `items`, and it has no other way to say "any value" there."""
     recurs = not (target.refuses_recursion or target.refused_keywords & {"$ref", "$defs"})
     can_say_any = (recurs or not target.needs_array_items) and not target.refuses_type_lists
-    if (target.needs_array_items or target.closes_by_default) and not (can_say_any or target.needs_codec):
-        rules = [
-            (name, nodes.needs_types_but_in_empty_items if name == "needs_types" else rule, value)
-            for name, rule, value in rules
-        ]
-    return [("validity", validity.flaws, target.spells_null_as_nullable), *rules]
+    return (target.needs_array_items or target.closes_by_default) and not (can_say_any or target.needs_codec)

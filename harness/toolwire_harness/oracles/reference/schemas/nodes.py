@@ -1,176 +1,252 @@
-"""The rules that one node and its subschemas decide."""
+"""The rules that one node decides. Each tells whether the node breaks it."""
 
+import math
 import re
-from collections.abc import Collection, Iterator
-from itertools import combinations
+from collections.abc import Collection
+from itertools import product
+from typing import Any
 
-from toolwire_harness.oracles.reference.schemas.walk import Doubt, Schema
+from toolwire_harness.oracles.reference.schemas.walk import Breaks, doubt_if
 from toolwire_harness.spec.drafts import (
     ASSERTIONS,
-    KEYWORDS_OF_KIND,
-    KINDS,
+    LATEST,
     PROSE,
+    UNIONS,
+    Node,
     fits_type,
     kind_of,
+    members_of,
     types_of,
 )
 
-_TYPED_PLACES = ("properties", "items", "prefixItems", "anyOf", "oneOf", "$defs")
-_SAYS_TYPE = frozenset({"type", "anyOf", "oneOf", "$ref"})
+COUNTS = [f"{end}{what}" for end in ("min", "max") for what in ("Length", "Items", "Properties")]
+_ASSERTIONS = ASSERTIONS - {"additionalItems"}  # It means nothing in 2020-12.
+_TYPED_PLACES = {"properties", "items", "prefixItems", "$defs", *UNIONS}
+_SAYS_TYPE = {"type", "$ref", *UNIONS}
 _RANGES = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
+_LOWER, _UPPER = ("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")
 
 
-def root_refuses(schema: Schema, keywords: Collection[str]) -> Iterator[str]:
-    return (f"`{keyword}` stands at the root" for keyword in schema.root if keyword in keywords)
+def _values(node: Node, *keywords: str) -> list[Any]:
+    return [node[keyword] for keyword in keywords if keyword in node]
 
 
-def root_needs_properties(schema: Schema, _: bool) -> Iterator[str]:
-    if "properties" not in schema.root:
-        yield "the root lacks `properties`"
+def _typed_children(node: Node) -> list[Any]:
+    return [place[key] for keyword, place, key in LATEST.slots(node) if keyword in _TYPED_PLACES]
 
 
-def refuses_type_beside_union(schema: Schema, _: bool) -> Iterator[str]:
-    for one, other in combinations(("type", "anyOf", "oneOf", "$ref"), 2):
-        yield from (f"`{one}` stands beside `{other}`" for node in schema.having(one) if other in node)
+def refused_keywords(node: Node, refused: Collection[str]) -> bool:
+    return not node.keys().isdisjoint(refused)
 
 
-def needs_types(schema: Schema, _: bool, spared: object = None) -> Iterator[str]:
-    for _parent, keyword, child in schema.slots:
-        if (keyword, child) == spared:
-            continue
-        if keyword in _TYPED_PLACES and (isinstance(child, bool) or _SAYS_TYPE.isdisjoint(child)):
-            yield f"a schema under `{keyword}` has no type"
+def refused_data_keys(node: Node, refused: Collection[str]) -> bool:
+    data = [value for keyword, value in node.items() if keyword not in LATEST.applicators]
+    for value in data:
+        data += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(isinstance(value, dict) and refused_keywords(value, refused) for value in data)
 
 
-def needs_types_but_in_empty_items(schema: Schema, value: bool) -> Iterator[str]:
-    """For a target whose arrays need `items`, and that has no other way to say "any value"."""
-    return needs_types(schema, value, spared=("items", {}))
+def refused_formats(node: Node, refused: Collection[str]) -> bool:
+    return node.get("format") in refused
 
 
-def refuses_empty_properties(schema: Schema, _: bool) -> Iterator[str]:
-    for _parent, _keyword, child in schema.slots:
-        if isinstance(child, dict) and child.get("properties") == {} and not child.get("required"):
-            yield "`properties` is empty"
+def allowed_formats(node: Node, allowed: Collection[str]) -> bool:
+    return "format" in node and node["format"] not in allowed
 
 
-def refuses_boolean_schemas(schema: Schema, _: bool) -> Iterator[str]:
-    for _parent, keyword, child in schema.slots:
-        if keyword in _TYPED_PLACES and isinstance(child, bool):
-            yield f"a schema under `{keyword}` is a boolean"
+# Types
 
 
-def needs_declared_required(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("required"):
-        declared = node.get("properties", {})
-        yield from (
-            f"{name!r} is required but not declared" for name in node["required"] if name not in declared
-        )
+def needs_types(node: Node, _: bool) -> bool:
+    return any(isinstance(child, bool) or _SAYS_TYPE.isdisjoint(child) for child in _typed_children(node))
 
 
-def needs_uniform_enums(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("enum"):
-        types = types_of(node)
-        if not node["enum"] or len(types) != 1:
-            yield "an `enum` lacks members, or one declared type"
-        elif not all(fits_type(member, node) for member in node["enum"]):
-            yield f"an `enum` has a member that is no {types[0]}"
-    if not all(fits_type(node["const"], node) for node in schema.having("const")):
-        yield "a `const` is not of the declared type"
+def needs_types_but_in_empty_items(node: Node, value: bool) -> bool:
+    return needs_types({word: it for word, it in node.items() if (word, it) != ("items", {})}, value)
 
 
-def needs_scalar_enums(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("enum"):
-        if any(isinstance(member, dict | list) for member in node["enum"]):
-            yield "an `enum` holds an object or an array"
+def refuses_boolean_schemas(node: Node, _: bool) -> bool:
+    return any(isinstance(child, bool) for child in _typed_children(node))
 
 
-def needs_bare_type_lists(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("type"):
-        if len(types_of(node)) > 1:
-            yield from (
-                f"`{other}` stands beside several types" for other in sorted(node.keys() - PROSE - {"type"})
-            )
+def needs_typed_map_values(node: Node, _: bool) -> bool:
+    return isinstance(values := node.get("additionalProperties"), dict) and _SAYS_TYPE.isdisjoint(values)
 
 
-def needs_array_items(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("type"):
-        if "array" in types_of(node) and "items" not in node:
-            yield "an array lacks `items`"
+def refuses_type_lists(node: Node, _: bool) -> bool:
+    return isinstance(node.get("type"), list)
 
 
-def items_cover_prefix(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("prefixItems"):
-        if not takes_anything(schema, node.get("items", True)):
-            yield "`items` would constrain the slots of `prefixItems` too"
-        elif isinstance(node.get("items"), dict) and ASSERTIONS & node["items"].keys():
-            yield Doubt("`items` takes anything, but says so in a roundabout way")
+def needs_bare_type_lists(node: Node, _: bool) -> bool:
+    return len(types_of(node)) > 1 and node.keys() - PROSE != {"type"}
 
 
-def allowed_keywords(schema: Schema, allowed: Collection[str]) -> Iterator[str]:
-    for node in schema.nodes:
-        yield from (f"`{keyword}` is not allowed" for keyword in node if keyword not in allowed)
-        if node is not schema.root:
-            yield from (
-                f"`{keyword}` stands below the root" for keyword in ("$id", "$defs") if keyword in node
-            )
-        kinds = {"number" if name == "integer" else name for name in types_of(node)}
-        for kind, keywords in KEYWORDS_OF_KIND.items():
-            if kind not in kinds:
-                yield from (f"`{keyword}` stands on no {kind}" for keyword in sorted(keywords & node.keys()))
+def needs_scalar_type_lists(node: Node, _: bool) -> bool:
+    return isinstance(types := node.get("type"), list) and ("object" in types or "array" in types)
 
 
-def refused_keywords(schema: Schema, refused: Collection[str]) -> Iterator[str]:
-    return (f"`{keyword}` is refused" for keyword in sorted(refused) if schema.having(keyword))
+def needs_array_items(node: Node, _: bool) -> bool:
+    return "array" in types_of(node) and "items" not in node
 
 
-def needs_ordered_bounds(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.nodes:
-        for low, high in _RANGES:
-            if low in node and high in node and node[low] > node[high]:
-                yield f"`{low}` is above `{high}`"
-        for bound in ("minimum", "maximum"):
-            if bound in node and "integer" in types_of(node) and kind_of(node[bound]) != "integer":
-                yield f"an integer's `{bound}` is no whole number"
+# Unions and references
 
 
-def reserved_property_names(schema: Schema, reserved: Collection[str]) -> Iterator[str]:
-    for node in schema.having("properties"):
-        yield from (f"a property is named {name!r}" for name in node["properties"] if name in reserved)
+def refuses_type_beside_union(node: Node, _: bool) -> bool:
+    return len(_SAYS_TYPE & node.keys()) > 1
 
 
-def refuses_braces_in_names(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("properties"):
-        for name, field in node["properties"].items():
-            if "{" in name and "}" in name:
-                for inner in schema.below(field):
-                    for keyword in sorted(inner.keys() & {"enum", "required", "anyOf", "$ref"}):
-                        yield f"`{keyword}` stands under the property {name!r}"
+def needs_lone_unions(node: Node, _: bool) -> bool:
+    return bool(node.keys() & {"$ref", *UNIONS}) and len(_ASSERTIONS & node.keys()) > 1
 
 
-def property_name_pattern(schema: Schema, pattern: str) -> Iterator[str]:
-    for node in schema.having("properties"):
-        yield from (
-            f"a property is named {name!r}" for name in node["properties"] if not re.fullmatch(pattern, name)
-        )
+def keywords_with_union(node: Node, allowed: Collection[str]) -> bool:
+    return "anyOf" in node and not node.keys() <= set(allowed)
 
 
-def top_level_name_pattern(schema: Schema, pattern: str) -> Iterator[str]:
-    names = schema.root.get("properties", ())
-    return (f"a parameter is named {name!r}" for name in names if not re.fullmatch(pattern, name))
+def keywords_with_ref(node: Node, allowed: Collection[str]) -> bool:
+    return "$ref" in node and not node.keys() <= set(allowed)
 
 
-def takes_anything(schema: Schema, node: object, within: tuple[int, ...] = ()) -> bool:
-    """Whether it lists every type and asks nothing else, but perhaps that an array's items do the same."""
-    if not isinstance(node, dict) or id(node) in within:
-        return node is not False
-    within += (id(node),)
-    asked = ASSERTIONS & node.keys()
-    if asked == {"$ref"}:
-        return takes_anything(schema, schema.target(node), within)
-    branches = node["anyOf"] if asked == {"anyOf"} else [node]
-    listed: set[str] = set()
-    for branch in branches:
-        plain = isinstance(branch, dict) and ASSERTIONS & branch.keys() <= {"type", "items"}
-        if plain and takes_anything(schema, branch.get("items", True), within):
-            listed.update(types_of(branch) or KINDS)
-    return listed | {"integer"} == set(KINDS)
+def needs_typed_branches(node: Node, _: bool) -> bool:
+    return not all(isinstance(it, dict) and isinstance(it.get("type"), str) for it in node.get("anyOf", ()))
+
+
+def max_union_members(node: Node, limit: int) -> bool:
+    return any(len(branches) > limit for branches in _values(node, *UNIONS))
+
+
+# Objects
+
+
+def needs_declared_required(node: Node, _: bool) -> bool:
+    return not set(node.get("required", ())) <= set(node.get("properties", ()))
+
+
+def needs_all_required(node: Node, _: bool) -> bool:
+    return max_optional_properties(node, 0)
+
+
+def max_optional_properties(node: Node, limit: int) -> bool:
+    return len(set(node.get("properties", ())) - set(node.get("required", ()))) > limit
+
+
+def required_needs_properties(node: Node, _: bool) -> bool:
+    return "required" in node and "properties" not in node
+
+
+def needs_closed_objects(node: Node, _: bool) -> bool:
+    return "object" in types_of(node) and node.get("additionalProperties") is not False
+
+
+def reserved_property_names(node: Node, reserved: Collection[str]) -> bool:
+    return any(name in reserved for name in node.get("properties", ()))
+
+
+def property_name_pattern(node: Node, pattern: str) -> bool:
+    return not all(re.fullmatch(pattern, name) for name in node.get("properties", ()))
+
+
+def open_name_pattern(node: Node, pattern: str) -> bool:
+    return node.get("additionalProperties", False) is not False and property_name_pattern(node, pattern)
+
+
+# Members
+
+
+def max_enum_members(node: Node, limit: int) -> bool:
+    return len(node.get("enum", ())) > limit
+
+
+def needs_uniform_enums(node: Node, _: bool) -> bool:
+    lacks_one_type = "enum" in node and not (node["enum"] and len(types_of(node)) == 1)
+    return lacks_one_type or not all(fits_type(member, node) for member in members_of(node))
+
+
+def needs_scalar_enums(node: Node, _: bool) -> bool:
+    return any(isinstance(member, dict | list) for member in node.get("enum", ()))
+
+
+def needs_codec(node: Node, _: bool) -> bool:
+    """What every strict mode wants: members, and only scalar ones."""
+    return node.get("enum") == [] or any(isinstance(member, dict | list) for member in members_of(node))
+
+
+def needs_string_members(node: Node, _: bool) -> bool:
+    return not all(isinstance(member, str) and member for member in members_of(node))
+
+
+def refuses_empty_enums(node: Node, _: bool) -> bool:
+    """Some member has to be of the node's type. For an array, null alone will not do."""
+    if "const" in node and not fits_type(node["const"], node):
+        return True
+    members = node.get("enum", [])
+    others = [member for member in members if member is not None] if fits_type([], node) else []
+    return "enum" in node and not any(fits_type(member, node) for member in others or members)
+
+
+def refused_member_characters(node: Node, refused: Collection[str]) -> bool:
+    return _holds_any(node.get("enum", []), refused)
+
+
+def refused_literal_characters(node: Node, refused: Collection[str]) -> bool:
+    return _holds_any([*node.get("properties", ()), *members_of(node)], refused)
+
+
+def _holds_any(values: list[Any], marks: Collection[str]) -> bool:
+    return any(isinstance(text, str) and mark in text for text in values for mark in marks)
+
+
+def refuses_contradictions(node: Node, _: bool) -> Breaks:
+    """What may contradict has to stand alone. A pattern may or may not match at the lengths beside it."""
+    if members := _values(node, "const") or node.get("enum"):
+        is_alone = len((_ASSERTIONS | {"format"}) & node.keys() - {"type"}) == 1
+        return not (is_alone and any(fits_type(member, node) for member in members))
+    lengths = _values(node, "minLength", "maxLength")
+    return ("format" in node and bool("pattern" in node or lengths)) or doubt_if(
+        "pattern" in node and lengths
+    )
+
+
+# Bounds
+
+
+def needs_ordered_bounds(node: Node, _: bool) -> bool:
+    """An integer's bounds also have to be whole."""
+    if "integer" in types_of(node) and any(kind_of(it) != "integer" for it in _values(node, *_RANGES[0])):
+        return True
+    return any(low in node and high in node and node[low] > node[high] for low, high in _RANGES)
+
+
+def needs_whole_bounds(node: Node, _: bool) -> bool:
+    values = _values(node, *_LOWER, *_UPPER, "multipleOf", "default") if "integer" in types_of(node) else []
+    return not all(type(value) is int and -(2**63) <= value < 2**63 for value in values)
+
+
+def needs_plain_bounds(node: Node, _: bool) -> bool:
+    counts, bounds = _values(node, *COUNTS), _values(node, *_LOWER, *_UPPER)
+    whole = counts + bounds if "integer" in types_of(node) else counts
+    return (
+        any(abs(it) > 2**53 or 0 < abs(it) < 2**-53 for it in counts + bounds)
+        or any(isinstance(it, float) for it in whole)
+        or node.get("maxItems", math.inf) < len(node.get("prefixItems", ()))
+        or any(_leave_nothing(node, *ends) for ends in product(node.keys() & _LOWER, node.keys() & _UPPER))
+    )
+
+
+def _leave_nothing(node: Node, low: str, high: str) -> bool:
+    if "integer" in types_of(node):
+        return bool(node[high] - node[low] < (low != "minimum") + (high != "maximum"))
+    return bool(node[low] > node[high] or (node[low] == node[high] and (low, high) != _RANGES[0]))
+
+
+def max_lone_bound(node: Node, most: int) -> Breaks:
+    """Of two bounds, one may be too large to count."""
+    lows, highs = _values(node, *_LOWER), _values(node, *_UPPER)
+    if "integer" not in types_of(node) or (max(lows, default=0) <= most and min(highs, default=0) >= -most):
+        return False
+    return not (lows and highs) or doubt_if(max(map(abs, lows + highs)) > 2**53)
+
+
+def max_min_items(node: Node, limit: int) -> bool:
+    return bool(node.get("minItems", 0) > limit)

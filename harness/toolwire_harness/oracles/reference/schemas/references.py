@@ -1,27 +1,34 @@
-"""The rules on unions and references that look beyond one node."""
+"""The rules on unions and references, which get the whole schema."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from toolwire_harness.oracles.reference.schemas.walk import Doubt, Schema
-from toolwire_harness.spec.drafts import IN_PLACE, LATEST, PROSE, Node, types_of
+from toolwire_harness.oracles.reference.schemas.walk import Breaks, Schema, doubt_if
+from toolwire_harness.spec.drafts import IN_PLACE, LATEST, PROSE, UNIONS, Node, types_of
 from toolwire_harness.spec.index import follow
 
 _PLAIN_NAME = r"[A-Za-z0-9_.$&'()*+,;=:@!-]+"  # what neither a pointer nor a URI has to escape
-_REF_PLACES = (
-    "properties",
-    "items",
-    "additionalProperties",
-    "anyOf",
-    "oneOf",
-    "allOf",
-    "prefixItems",
-    "$defs",
-)
+_REF_PLACES = {"properties", "items", "additionalProperties", "allOf", "prefixItems", "$defs", *UNIONS}
+# These settings need references in the one form that providers follow.
+LOOK_THROUGH_REFERENCES = {"refuses_shared_keywords", "needs_bare_unions", "needs_plain_refs"}
+LOOK_THROUGH_REFERENCES |= {"needs_terminating_refs", "max_depth", "max_paths", "max_nesting"}
 
 
-def _branches(node: Node, unions: tuple[str, ...] = ("anyOf", "oneOf")) -> list[Node]:
+def unfollowable(schema: Schema, _: object) -> Breaks:
+    """The form is `#` or `#/$defs/NAME`, counted from the root. Only `needs_plain_refs` says which names are plain."""
+    is_odd = False
+    for node in schema.having("$ref"):
+        if not re.fullmatch(r"#|#/\$defs/[^/~%]*", ref := node["$ref"]):
+            return True
+        if ref != "#" and not re.fullmatch(_PLAIN_NAME, ref.removeprefix("#/$defs/")):
+            is_odd = True
+        elif schema.target(node) is not follow(schema.root, ref[1:]):
+            return True
+    return doubt_if(is_odd)
+
+
+def _branches(node: Node, unions: tuple[str, ...] = UNIONS) -> list[Node]:
     return [branch for union in unions for branch in node.get(union, ()) if isinstance(branch, dict)]
 
 
@@ -35,84 +42,56 @@ def _chain(schema: Schema, node: Node, *, whole: bool = False) -> list[Node]:
     return chain
 
 
-def refuses_shared_keywords(schema: Schema, _: bool) -> Iterator[str]:
-    yield from unfollowable(schema)
+def refuses_shared_keywords(schema: Schema, _: bool) -> Breaks:
+    """A keyword on a parent and in its branch, or on both sides of a reference."""
     for node in schema.having("anyOf") + schema.having("oneOf"):
-        for branch in _branches(node):
-            for keyword in sorted(node.keys() & branch.keys() - PROSE - {"anyOf", "oneOf"}):
-                yield f"`{keyword}` stands on a parent and in its branch"
-    for node in schema.having("$ref"):
-        for target in _chain(schema, node):
-            for keyword in sorted(node.keys() & target.keys() - {"$ref", "title"}):
-                yield f"`{keyword}` stands on a `$ref` and on its target"
-            for branch in _branches(target, ("anyOf",)):
-                for keyword in sorted(node.keys() & branch.keys() - {"$ref", "title"}):
-                    yield f"`{keyword}` stands on a `$ref` and in its target's branch"
-    for node in schema.having("$ref"):
-        own = node.keys() - {"$ref", "title"}
-        for target in _chain(schema, node, whole=True) if own else ():
-            if not own.isdisjoint(set(target).union(*_branches(target, ("anyOf",)))):
-                yield Doubt("a keyword stands on a `$ref`, and on what its target refers to")
+        if any(node.keys() & branch.keys() - PROSE - {*UNIONS} for branch in _branches(node)):
+            return True
+
+    def is_shared(node: Node, *, whole: bool) -> bool:
+        behind = (it for to in _chain(schema, node, whole=whole) for it in (to, *_branches(to, ("anyOf",))))
+        return any(node.keys() & it.keys() - {"$ref", "title"} for it in behind)
+
+    references = schema.having("$ref")
+    return any(is_shared(it, whole=False) for it in references) or doubt_if(
+        any(is_shared(it, whole=True) for it in references)
+    )
 
 
-def needs_bare_unions(schema: Schema, _: bool) -> Iterator[str]:
-    yield from unfollowable(schema)
-    for node in schema.having("anyOf"):
-        yield from (
-            f"`{keyword}` stands beside `anyOf`" for keyword in sorted(node.keys() - PROSE - {"anyOf"})
-        )
-        for branch in _branches(node):
-            yield from (
-                f"`{word}` stands on a parent and in its branch"
-                for word in sorted(PROSE & node.keys() & branch.keys())
-            )
-    for node in schema.having("$ref"):
-        yield from (f"`{keyword}` stands beside `$ref`" for keyword in sorted(node.keys() - PROSE - {"$ref"}))
-        for target in _chain(schema, node):
-            for other in (target, *_branches(target)):
-                yield from (
-                    f"`{word}` stands on both sides of a `$ref`"
-                    for word in sorted(PROSE & node.keys() & other.keys())
-                )
+def needs_bare_unions(schema: Schema, _: bool) -> bool:
+    """Only prose may stand beside `anyOf` or `$ref`, and not the same keyword behind it too."""
+
+    def is_crowded(node: Node, keyword: str, behind: list[Node]) -> bool:
+        beside = node.keys() - {keyword}
+        return not beside <= PROSE or not all(map(beside.isdisjoint, behind))
+
+    return any(is_crowded(node, "anyOf", _branches(node)) for node in schema.having("anyOf")) or any(
+        is_crowded(node, "$ref", [it for to in _chain(schema, node) for it in (to, *_branches(to))])
+        for node in schema.having("$ref")
+    )
 
 
-def unfollowable(schema: Schema) -> Iterator[str]:
-    """A rule that looks through references needs them in the one form that providers follow."""
-    for node in schema.having("$ref"):
-        if not re.fullmatch(rf"#|#/\$defs/{_PLAIN_NAME}", node["$ref"]):
-            message = f"the reference {node['$ref']!r} is not `#` or `#/$defs/NAME`"
-            # Only `needs_plain_refs` says which names are plain.
-            yield Doubt(message) if re.fullmatch(r"#/\$defs/[^/~%]*", node["$ref"]) else message
-        elif schema.target(node) is not follow(schema.root, node["$ref"][1:]):
-            yield f"the reference {node['$ref']!r} is not counted from the root"
-
-
-def needs_plain_refs(schema: Schema, _: bool) -> Iterator[str]:
-    yield from unfollowable(schema)
-    if any("anyOf" in node for node in schema.having("$ref")):
-        yield "`$ref` stands beside `anyOf`"
-    for node in schema.having("$defs"):
-        yield from (
-            f"{name!r} is no plain name" for name in node["$defs"] if not re.fullmatch(_PLAIN_NAME, name)
-        )
+def needs_plain_refs(schema: Schema, _: bool) -> Breaks:
+    if not all(re.fullmatch(_PLAIN_NAME, name) for node in schema.having("$defs") for name in node["$defs"]):
+        return True
     if '"$ref"' not in schema.text:
-        return
-    for parent, keyword, child in schema.slots:
-        if keyword not in _REF_PLACES:
-            objects = (held for held in (child, parent[keyword]) if isinstance(held, dict))
-            yield from (f"`$ref` stands directly under `{keyword}`" for held in objects if "$ref" in held)
-    for node in schema.nodes:
-        for keyword in sorted(node.keys() - LATEST.applicators):
-            if any("$ref" in held for held in _objects_in(node[keyword], lists=("anyOf",))):
-                message = f"`$ref` stands inside `{keyword}`"
-                # It is data to 2020-12, and a schema to every older draft.
-                yield Doubt(message) if keyword == "additionalItems" else message
+        return False
+    if any("anyOf" in node for node in schema.having("$ref")):
+        return True
+    misplaced = (
+        it for node, word, child in schema.slots if word not in _REF_PLACES for it in (child, node[word])
+    )
+    if any(isinstance(held, dict) and "$ref" in held for held in misplaced):
+        return True
+    data = ((word, node[word]) for node in schema.nodes for word in node.keys() - LATEST.applicators)
+    holders = {word for word, value in data if any("$ref" in it for it in _objects_in(value, ("anyOf",)))}
+    # That one is data to 2020-12, and a schema to every older draft.
+    return bool(holders - {"additionalItems"}) or doubt_if(holders)
 
 
-def refuses_slash_in_definitions(schema: Schema, _: bool) -> Iterator[str]:
-    for node in schema.having("$defs"):
-        for held in _objects_in(node["$defs"], lists=None):
-            yield from (f"the key {key!r} stands inside `$defs`" for key in held if "/" in key)
+def refuses_slash_in_definitions(schema: Schema, _: bool) -> bool:
+    objects = (held for node in schema.having("$defs") for held in _objects_in(node["$defs"], lists=None))
+    return any("/" in key for held in objects for key in held)
 
 
 def _objects_in(value: Any, lists: tuple[str, ...] | None) -> Iterator[Node]:
@@ -125,12 +104,13 @@ def _objects_in(value: Any, lists: tuple[str, ...] | None) -> Iterator[Node]:
                 yield from _objects_in(member, lists)
 
 
-def needs_terminating_refs(schema: Schema, _: bool) -> Iterator[str]:
-    yield from unfollowable(schema)
-    if schema.links and not _terminates(schema, schema.root):
-        for node in schema.having("$ref"):
-            if not _terminates(schema, schema.target(node)):
-                yield f"neither the root nor {node['$ref']!r} passes the termination test"
+def refuses_recursion(schema: Schema, _: bool) -> bool:
+    return schema.is_recursive()
+
+
+def needs_terminating_refs(schema: Schema, _: bool) -> bool:
+    targets = map(schema.target, schema.having("$ref"))
+    return not _terminates(schema, schema.root) and not all(_terminates(schema, it) for it in targets)
 
 
 def _terminates(schema: Schema, start: Any) -> bool:
@@ -152,29 +132,23 @@ def _terminates(schema: Schema, start: Any) -> bool:
     return False
 
 
-def needs_optional_cycles(schema: Schema, _: bool) -> Iterator[str]:
+def needs_optional_cycles(schema: Schema, _: bool) -> bool:
     for start in schema.having("$ref"):
         reached, seen = list(_mandatory(schema, start)), set()
         for node in reached:
-            if node is start:
-                yield f"nothing optional lies on the way from {start['$ref']!r} back to itself"
-                return
             if isinstance(node, dict) and id(node) not in seen:
                 seen.add(id(node))
                 reached += _mandatory(schema, node)
+        if id(start) in seen:
+            return True
+    return False
 
 
 def _mandatory(schema: Schema, node: Node) -> Iterator[Any]:
     """The next steps that cross neither an optional property nor a possibly empty array."""
     yield from schema.targets(node)
-    yield from (
-        field for name, field in node.get("properties", {}).items() if name in node.get("required", ())
-    )
-    yield from node.get("prefixItems", [])[: int(node.get("minItems", 0))]
-    for keyword, child in schema.children(node):
-        if (
-            keyword in IN_PLACE
-            or keyword == "contains"
-            or (keyword in ("items", "unevaluatedItems") and node.get("minItems"))
-        ):
-            yield child
+    required, has_items = node.get("required", ()), node.get("minItems")
+    yield from (field for name, field in node.get("properties", {}).items() if name in required)
+    yield from node.get("prefixItems", [])[: int(has_items or 0)]
+    entered = IN_PLACE | {"contains", *(("items", "unevaluatedItems") if has_items else ())}
+    yield from (child for keyword, child in schema.children(node) if keyword in entered)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from toolwire_harness.oracles.reference.schemas import patterns
-from toolwire_harness.oracles.reference.schemas.walk import Doubt, Schema
+from toolwire_harness.oracles.reference.schemas.walk import Schema
 from toolwire_harness.oracles.validators import metaschema_complaint
 from toolwire_harness.spec.drafts import ASSERTIONS, LATEST, Draft, Node, named_draft, unknown_to
 from toolwire_harness.spec.index import Index, follow
+from toolwire_harness.spec.patterns import matcher
 
 _DYNAMIC = ("$dynamicRef", "$recursiveRef", "$recursiveAnchor")
 _URI_CHARACTERS = re.compile(r"(?:[\w.~!$&'()*+,;=:@/?#-]|%[0-9A-Fa-f]{2})*", re.ASCII)
@@ -36,19 +37,27 @@ def flaws(schema: Schema, knows_nullable: bool) -> Iterator[str]:
             else id(target) not in subschemas
         ):
             yield f"$ref {node['$ref']!r} names no schema"
-        elif not _URI_CHARACTERS.fullmatch(node["$ref"]):
-            yield Doubt(f"$ref {node['$ref']!r} is no URI, which only some validators mind")
     if not knows_nullable and any(node["nullable"] is True for node in schema.having("nullable")):
         yield "`nullable` is OpenAPI's, and lets no null through"
     if schema.endless():
         yield "a reference comes back to itself without entering the value"
     yield from (f"`{keyword}` needs a dynamic scope" for keyword in _DYNAMIC if schema.having(keyword))
-    yield from patterns.malformed(schema)
+    yield from (
+        f"{it!r} is not a regular expression" for it in filter(patterns.is_malformed, schema.patterns)
+    )
     for node in schema.having("$schema"):
         if (draft := named_draft(node["$schema"])) is None:
             yield f"{node['$schema']!r} names no known draft"
         elif draft is not LATEST:
             yield from _differences(schema, node, draft)
+
+
+def doubts(schema: Schema) -> Iterator[str]:
+    """What only some validators mind, in a schema without flaws."""
+    yield from (f"{it!r} may not be a regular expression" for it in schema.patterns if matcher(it) is None)
+    for node in schema.having("$ref"):
+        if not _URI_CHARACTERS.fullmatch(node["$ref"]):
+            yield f"$ref {node['$ref']!r} is no URI"
 
 
 def _is_stray_boolean(schema: Schema, ref: str) -> bool:

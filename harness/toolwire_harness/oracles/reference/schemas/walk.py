@@ -8,11 +8,13 @@ from typing import Any
 from toolwire_harness.spec.drafts import DEFINITIONS, LATEST, Node
 from toolwire_harness.spec.index import Index
 
+# Whether something breaks a rule. Where the rule's statement does not decide the case, either verdict stands.
+Breaks = bool | None
+DOUBT = None
 
-class Doubt(str):
-    """A rule's message where its statement does not decide the case, so that either verdict stands."""
 
-    __slots__ = ()
+def doubt_if(may_break: object) -> Breaks:
+    return DOUBT if may_break else False
 
 
 class Schema(Index):
@@ -31,6 +33,9 @@ class Schema(Index):
             if not LATEST.applicators.isdisjoint(node):
                 self._children[id(node)] = found = [(word, at[key]) for word, at, key in LATEST.slots(node)]
                 self.slots += [(node, keyword, child) for keyword, child in found]
+        self.patterns = [node["pattern"] for node in self.having("pattern")]
+        keyed = (node["patternProperties"] for node in self.having("patternProperties"))
+        self.patterns += [pattern for table in keyed if isinstance(table, dict) for pattern in table]
 
     def having(self, keyword: str) -> list[Node]:
         return self._having.get(keyword, [])
