@@ -31,6 +31,7 @@ class Abstention(NamedTuple):
 
 
 UNREADABLE_WIRE = Abstention("the validators cannot read the wire schema")
+NOTHING_DECLARED = Abstention("which keys a malformed original declares depends on its repair")
 NO_ARGUMENT = Abstention("no valid argument was found")
 
 # A law is broken if its check gives a problem. Otherwise it abstains if that gives an abstention, or else holds.

@@ -6,11 +6,12 @@ and dropping one of its properties another. A declaration that the target's rule
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property, partial
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from toolwire_harness.jsontext import clone
-from toolwire_harness.oracles.places import CLOSERS, Declarations, Path, Places, keyword_listing
+from toolwire_harness.oracles.declared import Declared
+from toolwire_harness.oracles.places import CLOSERS, Path, Places, keyword_listing, values_in
 from toolwire_harness.oracles.validators import Judge
 from toolwire_harness.spec.drafts import REVERSING, Node, kind_of
 from toolwire_harness.spec.index import Index
@@ -100,17 +101,17 @@ class Allowed:
     """
 
     def __init__(
-        self, kinds: Collection[str], original: Declarations, wire: Places, conforming: Callable[[], Places]
+        self, kinds: Collection[str], original: Judge, wire: Places, conforming: Callable[[], Places]
     ) -> None:
         self._allowances = _narrowings(kinds)
-        self._original = original
+        self._original, self._declared = Places(original.index), Declared(original)
         self._conforming = cache(conforming)
         self._wire = wire
         self._judges: dict[frozenset[_Excuse], Judge | None] = {}
 
     def still_refusing(self, argument: Any, judge: Judge) -> Judge | None:
         """Given the wire schema's judge, one that refuses the argument for other reasons alone, if any."""
-        excuses = frozenset(self._excuses(argument, argument, ()) if self._allowances else ())
+        excuses = frozenset(self._excuses(argument) if self._allowances else ())
         if not excuses:
             return judge
         # Under `not`, `if` or `oneOf` a waiver can narrow too, so there it is enough if some of them help.
@@ -134,17 +135,15 @@ class Allowed:
                 pending += [holder[key] for _, holder, key in index.draft.slots(node)] + index.targets(node)
         return found
 
-    def _excuses(self, argument: Any, value: Any, path: Path) -> Iterator[_Excuse]:
-        if after := self._wire.at(path):
-            place = _Place(value, self._original.at(path), after, partial(self._is_owed, argument, path))
-            for allowance in self._allowances:
-                yield from allowance.excuses(place)
-            if isinstance(value, dict | list):
-                for step, child in value.items() if isinstance(value, dict) else enumerate(value):
-                    yield from self._excuses(argument, child, (*path, step))
+    def _excuses(self, argument: Any) -> Iterator[_Excuse]:
+        for (path, value), allowance in product(values_in(argument), self._allowances):
+            is_owed = partial(self._is_owed, argument, path)
+            yield from allowance.excuses(_Place(value, self._original.at(path), self._wire.at(path), is_owed))
 
     def _is_owed(self, argument: Any, path: Path, declares: _Declares) -> bool:
-        return self._original.find(declares, argument, path) and declares(self._conforming().at(path))
+        # To tell the branches that the argument takes is slow, and seldom needed.
+        is_declared = declares(self._original.at(path)) and declares(self._declared.nodes_at(argument, path))
+        return is_declared and declares(self._conforming().at(path))
 
     def _without(self, excuses: frozenset[_Excuse]) -> Judge | None:
         if excuses not in self._judges:
@@ -167,31 +166,10 @@ def _waive(node: Node, keyword: str, names: frozenset[str] | None) -> None:
         node["properties"] = dict.fromkeys(names, True) | node.get("properties", {})
 
 
-def _counterparts(original: Index, wire: Index) -> Iterator[tuple[int, Node]]:
-    """The id of each wire node that stands where a node of the original does, with that node."""
-    pending, seen = [(original.root, wire.root)], set()
-    for old, new in pending:
-        if isinstance(old, dict) and isinstance(new, dict) and id(new) not in seen:
-            seen.add(id(new))
-            if "$ref" in old and "$ref" not in new:
-                old = next(
-                    (target | old for target in original.targets(old) if isinstance(target, dict)), old
-                )
-            yield id(new), old
-            below = {(keyword, key): parent[key] for keyword, parent, key in original.draft.slots(old)}
-            pending += [(below.get((k, key)), parent[key]) for k, parent, key in wire.draft.slots(new)]
-            pending += zip(original.targets(old), wire.targets(new), strict=False)
-
-
 def changes_only(kinds: Collection[str], original: Index, wire: Index) -> bool:
-    """Whether the wire schema is the original but for keywords that these kinds add or extend."""
-    copy = Index(clone(wire.root), wire.draft)
-    written = dict(_counterparts(original, copy))
-    for node in copy.nodes:
-        old = written.get(id(node), {})
-        for keyword in (keyword for allowance in _narrowings(kinds) for keyword in allowance.keywords):
-            if keyword not in old:
-                node.pop(keyword, None)
-            elif keyword == "required" and set(old[keyword]) <= set(node.get(keyword, ())):
-                node[keyword] = old[keyword]
-    return bool(copy.root == original.root)
+    """Whether the two schemas are equal but for the keywords that these kinds add or extend."""
+    copies = [Index(clone(index.root), index.draft) for index in (original, wire)]
+    for node, allowance in product(copies[0].nodes + copies[1].nodes, _narrowings(kinds)):
+        for keyword in allowance.keywords:
+            node.pop(keyword, None)
+    return bool(copies[0].root == copies[1].root)

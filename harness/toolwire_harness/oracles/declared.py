@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from toolwire_harness.generators.arguments.constraints import for_index, for_key
+from toolwire_harness.oracles.places import Path
 from toolwire_harness.oracles.validators import Judge
-from toolwire_harness.spec.drafts import Node
+from toolwire_harness.spec.drafts import UNIONS, Node
 from toolwire_harness.spec.patterns import matcher
 
 
@@ -28,6 +29,14 @@ class Declared:
             if not self._original.accepts(argument := trimmed):
                 return None
         return argument
+
+    def nodes_at(self, argument: Any, path: Path) -> list[Node]:
+        """The nodes that the value at this place meets, in the branches that the argument takes."""
+        value, nodes = argument, self._met(argument, [self._index.root])
+        for step in path:
+            schemas = for_key(nodes, step) if isinstance(step, str) else for_index(nodes, step)
+            nodes = self._met(value := value[step], schemas)
+        return nodes
 
     def _trimmed(self, value: Any, schemas: list[Any], *, is_root: bool = False) -> Any:
         if not value or not isinstance(value, dict | list) or not (nodes := self._met(value, schemas)):
@@ -72,9 +81,10 @@ class Declared:
     def _taken(self, node: Node, value: Any) -> Iterator[Any]:
         known = self._index.draft.applicators
         yield from node.get("allOf", ())
-        for branch in (*node.get("anyOf", ()), *node.get("oneOf", ())):
-            if self._meets(value, branch):
-                yield branch
+        for union in UNIONS:
+            branches = [branch for branch in node.get(union, ()) if self._meets(value, branch)]
+            # Objects pool their names. An array's items all have to be those of one branch.
+            yield from branches[: 1 if isinstance(value, list) else None]
         if "if" in node and "if" in known:
             yield from (
                 (node["if"], node.get("then")) if self._meets(value, node["if"]) else (node.get("else"),)

@@ -1,18 +1,20 @@
 """The floor of a malformed schema: the arguments that every fair repair of it must accept.
 
-A malformed keyword gets its strictest plain meaning. Without one, its node accepts nothing. A stricter
-subschema makes a stricter schema except under `not`, `if`, `oneOf` and `contains`, so a node that holds a
-doubtful part there accepts nothing too. What the floor accepts thus owes nothing to a guess.
+A node with a malformed constraint accepts nothing. A stricter subschema makes a stricter schema except under
+`not`, `if`, `oneOf` and `contains`, so a node that holds a doubtful part there accepts nothing too. What the floor
+accepts thus owes nothing to a guess. What such a constraint plainly means is for the `intent` law.
 """
 
 import json
-from typing import Any
+from itertools import product
 
+from toolwire_harness.oracles.losses.meaning import read_as_older_draft
 from toolwire_harness.oracles.validators import metaschema_complaint
 from toolwire_harness.spec.drafts import (
     ANNOTATIONS,
     DEFINITIONS,
     IN_PLACE,
+    LATEST,
     LISTS,
     MAPS,
     REVERSING,
@@ -34,20 +36,17 @@ def lower_to_floor(index: Index, *, honour_nullable: bool) -> None:
     # A reference may lead to a map of properties, which must not be mended as if it were a schema.
     maps = {id(node[keyword]) for node in index.nodes for keyword in MAPS & node.keys()}
     closed += [
-        n
-        for n in index.nodes
-        if any(not isinstance(t, dict | bool) or id(t) in maps for t in index.targets(n))
+        n for n in index.nodes for t in index.targets(n) if not isinstance(t, dict | bool) or id(t) in maps
     ]
-    for node in closed:
-        for keyword in draft.references:
-            node.pop(keyword, None)
-    for node, keyword in index.dangling:
+    for node, keyword in (*product(closed, draft.references), *index.dangling):
         node.pop(keyword, None)
     doubtful = {id(node) for node in closed} | {id(node) for node, _ in index.dangling}
     for node in (node for node in index.nodes if id(node) not in maps):
         before = json.dumps(node)
+        if draft is LATEST:
+            read_as_older_draft(node)
         _replace_non_schemas(node, draft, doubtful)
-        if not _mend_keywords(node, draft):
+        if _drop_malformed(node, draft):
             closed.append(node)
         if node.get("nullable") is True or json.dumps(node) != before:
             doubtful.add(id(node))
@@ -78,22 +77,16 @@ def _replace_non_schemas(node: Node, draft: Draft, doubtful: set[int]) -> None:
         doubtful.add(id(container[key]))
 
 
-def _mend_keywords(node: Node, draft: Draft) -> bool:
-    """Give each malformed keyword its plain meaning, or remove it. False if one had no plain meaning."""
-    understood = True
-    for keyword in list(node):
-        if keyword in node and not _well_formed(node, keyword, draft):
-            understood &= _restate(node, keyword, node.pop(keyword), draft)
-            if keyword in node and not _well_formed(node, keyword, draft):
-                del node[keyword]
-                understood = False
-    if isinstance(node.get("properties"), dict):
-        # Draft 3 marked a property as required on the property itself.
-        for name, child in node["properties"].items():
-            marked = isinstance(child, dict) and child.get("required") is True
-            if marked and name not in node.setdefault("required", []):
-                node["required"].append(name)
-    return understood
+def _drop_malformed(node: Node, draft: Draft) -> bool:
+    """Whether a constraint was among them."""
+    malformed = [keyword for keyword in node if not _well_formed(node, keyword, draft)]
+    dropped = {keyword: node.pop(keyword) for keyword in malformed}
+    # Draft 3 marked a property as required on the property itself.
+    for name, field in node.get("properties", {}).items():
+        if isinstance(field, dict) and field.get("required") is True and name not in node.get("required", ()):
+            node.setdefault("required", []).append(name)
+    is_marked = isinstance(dropped.get("required"), bool)
+    return bool(dropped.keys() - _HARMLESS - ({"required"} if is_marked else set()))
 
 
 def _well_formed(node: Node, keyword: str, draft: Draft) -> bool:
@@ -114,33 +107,6 @@ def _well_formed(node: Node, keyword: str, draft: Draft) -> bool:
     if keyword in _BOUND_OF and _BOUND_OF[keyword] in node:
         alone[_BOUND_OF[keyword]] = 0
     return metaschema_complaint(alone, draft) is None
-
-
-def _restate(node: Node, keyword: str, value: Any, draft: Draft) -> bool:
-    if keyword in _HARMLESS or (value is None and keyword != "type"):
-        return True
-    if keyword in _BOUND_OF and isinstance(value, bool):
-        if value and _BOUND_OF[keyword] in node:
-            node[keyword] = node.pop(_BOUND_OF[keyword])
-    elif keyword == "required" and isinstance(value, bool | str):
-        if isinstance(value, str):
-            node[keyword] = [value]
-    elif keyword in ("required", "type") and isinstance(value, list):
-        if value or keyword == "type":
-            node[keyword] = [name for index, name in enumerate(value) if name not in value[:index]]
-    elif keyword == "items" and isinstance(value, list) and value and "prefixItems" not in node:
-        node["prefixItems"] = value
-        # An `items` that the author did not write would hide the rest from `unevaluatedItems`.
-        if "additionalItems" in node:
-            # This draft does not walk `additionalItems`, so only a boolean is known to be sound.
-            node["items"] = node["additionalItems"] is True
-    elif keyword == "properties" and value == []:
-        return True
-    elif keyword.startswith(("min", "max")) and isinstance(value, str) and value.isdecimal():
-        node[keyword] = int(value)
-    else:
-        return False
-    return True
 
 
 def _spread(index: Index, doubtful: set[int]) -> None:

@@ -1,11 +1,11 @@
 """Why a wire schema refuses a valid argument: which keyword does, and how that keyword came there."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from toolwire_harness.oracles.declared import Declared
 from toolwire_harness.oracles.edits import STRUCTURE, shallow
-from toolwire_harness.oracles.places import CLOSERS, Declarations, Path, Places, keyword_listing
+from toolwire_harness.oracles.places import CLOSERS, Path, Places, keyword_listing
 from toolwire_harness.oracles.validators import UNEXPLAINED, Judge
 from toolwire_harness.spec.drafts import LISTS, MAPS
 
@@ -27,7 +27,7 @@ class Refusal(NamedTuple):
 class Refusals:
     """Explains the verdicts of one wire schema."""
 
-    def __init__(self, original: Places, declared: Declarations, wire: Places) -> None:
+    def __init__(self, original: Places, declared: Declared, wire: Places) -> None:
         self._original = original
         self._declared = declared
         self._wire = wire
@@ -56,9 +56,9 @@ class Refusals:
         if refusal.keyword not in CLOSERS or not keys:
             yield refusal
             return
-        path, looks = refusal.path, [partial(keyword_listing, key=key) for key in keys]
+        kept, declared = self._wire.at(refusal.path), self._declared.nodes_at(argument, refusal.path)
         for lost in dict.fromkeys(
-            "" if look(self._wire.at(path)) else self._declared.find(look, argument, path) for look in looks
+            "" if keyword_listing(kept, it) else keyword_listing(declared, it) for it in keys
         ):
             yield refusal._replace(how="kept", without=lost) if lost else refusal
 

@@ -95,15 +95,14 @@ class Judge:
         """Each `ValidationError` of jsonschema-rs."""
         return list(self._validator.iter_errors(instance))
 
-    def confirms(self, instance: Any, part: Any = None) -> bool | None:
-        """The verdict of jsonschema, by the whole schema or by a part of it."""
+    def confirms(self, instance: Any) -> bool | None:
+        """The verdict of jsonschema."""
         import referencing
 
         validator = _validator_class("jsonschema", self.index.draft.number)
         try:
             with warnings.catch_warnings(action="ignore"):
-                whole = validator(self.index.root, registry=referencing.Registry())
-                return bool((whole if part is None else whole.evolve(schema=part)).is_valid(instance))
+                return bool(validator(self.index.root, registry=referencing.Registry()).is_valid(instance))
         except Exception:  # noqa: BLE001 - whatever stops a validator is an abstention
             return None
 

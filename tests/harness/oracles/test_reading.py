@@ -19,9 +19,9 @@ def holding(child, **root):
         ("string", [{}], [{"a": "x"}]),
         ({"type": "string", "description": 5}, [{"a": "x"}], []),
         ({"type": "string", "required": True}, [{"a": "x"}], [{}]),
-        ({"required": "b"}, [{"a": {"b": 1}}], [{"a": {}}]),
+        ({"required": "b"}, [{}], [{"a": {}}]),
         ({"minimum": 0, "exclusiveMinimum": True}, [{"a": 1}], [{"a": 0}]),
-        ({"maxLength": "2"}, [{"a": "xy"}], [{"a": "xyz"}]),
+        ({"maxLength": "2"}, [{}], [{"a": "xyz"}]),
         ({"items": [{"type": "string"}]}, [{"a": ["x", 1]}], [{"a": [1]}]),
         ({"items": [{}], "unevaluatedItems": False}, [{"a": [1]}], [{"a": [1, 1]}]),
         ({"allOf": [{"items": [{}]}], "unevaluatedItems": False}, [{"a": [1]}], [{"a": [1, 1]}]),
@@ -40,6 +40,10 @@ def holding(child, **root):
 def test_the_floor_holds_only_what_every_fair_repair_accepts(child, agreed, in_doubt):
     floor = read_original(holding(child)).floor
     assert [floor.accepts(a) for a in agreed + in_doubt] == [True] * len(agreed) + [False] * len(in_doubt)
+
+
+def test_a_broken_reference_that_hides_its_siblings_leaves_no_floor():
+    assert read_original(holding({"$ref": 5, "type": "array"}, **{"$schema": DRAFTS[6].uri})).floor is None
 
 
 def test_members_at_odds_with_their_type_keep_their_standard_meaning():

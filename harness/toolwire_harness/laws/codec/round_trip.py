@@ -8,11 +8,13 @@ from toolwire_harness.findings.storage import store_schema
 from toolwire_harness.jsontext import dumps
 from toolwire_harness.laws.codec.facts import CodecFacts
 from toolwire_harness.laws.codec.shrinking import one_for_each_cause, shrink_with_witness
-from toolwire_harness.laws.law import NO_ARGUMENT, Law, Problem, Remark
+from toolwire_harness.laws.law import NO_ARGUMENT, NOTHING_DECLARED, Law, Problem, Remark
 from toolwire_harness.workers.outcome import gist
 
 
 def _check(facts: CodecFacts) -> Sequence[Remark]:
+    if facts.original.written.flaw and not facts.trial.keep_extras:
+        return [NOTHING_DECLARED]
     facts.round_trips = len(facts.owed)
     if not facts.owed:
         return [NO_ARGUMENT]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from toolwire_harness.jsontext import clone
-from toolwire_harness.laws.law import Abstention, Problem, Remark
+from toolwire_harness.laws.law import NOTHING_DECLARED, Abstention, Problem, Remark
 from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.oracles.engines.arguments import owed_arguments
 from toolwire_harness.oracles.engines.engine import Engine, NoGrammarError
@@ -21,6 +21,9 @@ def refused_by_engines(facts: SchemaFacts) -> Iterator[Remark]:
     floor, wire = facts.original.floor, facts.wire.judge
     if not engines or floor is None or wire is None or facts.wire.flaw:
         return
+    if facts.original.written.flaw:
+        yield NOTHING_DECLARED
+        return
     facts.evidence.complete()
     count = max(_LEAST_ARGUMENTS, facts.effort.instances // _INSTANCES_PER_ARGUMENT) + len(facts.trial.hints)
     arguments = list(filter(wire.accepts, owed_arguments(floor, facts.evidence.accepted, count, facts.dice)))
@@ -30,16 +33,10 @@ def refused_by_engines(facts: SchemaFacts) -> Iterator[Remark]:
         except NoGrammarError:
             yield Abstention(f"{engine.name} made no grammar")
             continue
-        refused = [(refusal, argument) for refusal, argument in zip(found, arguments, strict=True) if refusal]
         facts.engine_arguments = len(arguments)
-        facts.engine_limits = {refusal.limit for refusal, _ in refused if refusal.limit}
-        by_kind = {
-            refusal.kind: (refusal, argument)
-            for refusal, argument in sorted(refused, key=lambda entry: -len(entry[0].text))
-            if not refusal.limit and floor.confirms(argument) is not False
-        }
-        for kind, (refusal, argument) in by_kind.items():
-            cause = f"{engine.name} refuses a valid {kind}"
-            place = refusal.text[: refusal.at + 1][-_SHOWN:]
+        facts.engine_limits = {refusal.limit for refusal in found if refusal.limit}
+        owed = (it for it in found if not it.limit and floor.confirms(it.argument) is not False)
+        for kind, refusal in {it.kind: it for it in sorted(owed, key=lambda it: -len(it.text))}.items():
+            cause, place = f"{engine.name} refuses a valid {kind}", refusal.text[: refusal.at + 1][-_SHOWN:]
             message = f"{engine.name}'s grammar refuses a declared argument, at the end of: {place}"
-            yield Problem(cause, message, clone(argument), cause)
+            yield Problem(cause, message, clone(refusal.argument), cause)

@@ -17,8 +17,9 @@ from toolwire_harness.laws.schema.shrinking import shrink_schema
 from toolwire_harness.laws.search import Search
 from toolwire_harness.oracles.allowances import Allowed
 from toolwire_harness.oracles.comparison import Comparer
+from toolwire_harness.oracles.declared import Declared
 from toolwire_harness.oracles.edits import STRUCTURE, edits_between, likeliest
-from toolwire_harness.oracles.places import Declarations, Places
+from toolwire_harness.oracles.places import Places
 from toolwire_harness.oracles.reading import Original, read_original, read_wire
 from toolwire_harness.oracles.refusals import Refusal, Refusals
 from toolwire_harness.oracles.validators import Judge
@@ -35,10 +36,11 @@ class _Witnesses:
     def __init__(self, facts: SchemaFacts, floor: Judge, wire: Judge) -> None:
         self._facts, self._floor, self._wire = facts, floor, wire
         self._old: Judge | None = facts.against and facts.against.wire.judge
-        declared, places = Declarations(floor), Places(wire.index)
-        self._refusals = Refusals(Places(facts.original.written.index), declared, places)
-        kinds = facts.allowed
-        self._allowed = Allowed(kinds, declared, places, lambda: _conforming(facts) or declared)
+        places = Places(wire.index)
+        self._refusals = Refusals(Places(facts.original.written.index), Declared(floor), places)
+        self._allowed = Allowed(
+            facts.allowed, floor, places, lambda: _conforming(facts) or Places(floor.index)
+        )
         # Only a rewrite owes what the author meant but did not write: what conforms must stay as it is.
         self.owed = facts.trial.must_accept if facts.trial.must_accept and facts.violations else ()
 

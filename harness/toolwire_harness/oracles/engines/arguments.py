@@ -1,13 +1,14 @@
 """The arguments that an engine must take: declared ones, with valid formats and with awkward strings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+from toolwire_harness.findings.reducer import with_part
 from toolwire_harness.generators.dice import Dice
 from toolwire_harness.jsontext import dumps, has_half_surrogate
 from toolwire_harness.oracles.declared import Declared
-from toolwire_harness.oracles.places import Path, Places
+from toolwire_harness.oracles.places import Path, Places, values_in
 from toolwire_harness.oracles.validators import Judge
 
 # Beside an everyday value, each format has those that an engine is apt to forget.
@@ -53,31 +54,19 @@ def owed_arguments(original: Judge, accepted: Sequence[Any], count: int, dice: D
             break
         for path, text in misformatted(argument):
             samples = [sample for name in _formats(places, path) for sample in _FORMATTED.get(name, ())]
-            argument = _with(argument, path, dice.pick(samples or [text]))
+            argument = with_part(argument, path, dice.pick(samples or [text]))
         owe(argument)
     strings = {path: (argument, text) for argument in owed.values() for path, text in _strings(argument)}
     for path in dice.some(list(strings), _STRINGS_VARIED + count // 4):
         argument, text = strings[path]
         awkward = dice.pick(_AWKWARD)
         variants = (text[:-1] + awkward, text + awkward, awkward + text)
-        any(owe(_with(argument, path, variant)) for variant in variants)
+        any(owe(with_part(argument, path, variant)) for variant in variants)
     return list(owed.values())
 
 
-def _strings(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
-    if isinstance(value, str):
-        yield path, value
-    elif isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _strings(member, (*path, step))
-
-
-def _with(value: Any, path: Path, text: str) -> Any:
-    if not path:
-        return text
-    copy = value.copy()
-    copy[path[0]] = _with(value[path[0]], path[1:], text)
-    return copy
+def _strings(argument: Any) -> list[tuple[Path, str]]:
+    return [(path, value) for path, value in values_in(argument) if isinstance(value, str)]
 
 
 def _formats(places: Places, path: Path) -> list[str]:

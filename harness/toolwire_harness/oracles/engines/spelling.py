@@ -1,142 +1,90 @@
 """Whether a grammar takes an argument in any of the ways in which a model might write it.
 
 A grammar fixes the order of keys and the form of a number. So each argument is first written in the likeliest
-way, and where that is refused, the other spellings of the values up to that place are tried.
+way, and where that is refused, in all the others.
 """
 
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice, product
 from typing import Any, NamedTuple
 
-from toolwire_harness.oracles.engines.engine import Grammars
-from toolwire_harness.oracles.places import Path, Places
-from toolwire_harness.spec.drafts import Node, kind_of
+from toolwire_harness.oracles.engines.engine import Engine, Grammars
+from toolwire_harness.oracles.places import Path, Places, values_in
+from toolwire_harness.spec.drafts import Node, kind_of, members_of
 
-_MOST_ATTEMPTS = 200
+_MOST_TEXTS = 200
 _DIGITS, _DECIMALS = 15, 6
 _text = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
-
-Choices = frozenset[tuple[Path, int]]  # the values that are not spelled in the first way
+_STRING = r'"(?:\\.|[^"\\])*"'
+# A number that may not end yet is refused at the character after it.
+_TOKEN = re.compile(
+    rf"(?P<key>{_STRING}(?=:))|(?P<string>{_STRING})|(?P<number>[-0-9][-+.e0-9]*.)"
+    r"|(?P<boolean>true|false)|(?P<null>null)|(?P<array>[][])"
+)
 
 
 class Refusal(NamedTuple):
     """`limit` names the engine's own limit that explains it, if there is one. No schema could avoid that."""
 
-    text: str
+    argument: Any
+    text: str  # the spelling that got farthest
     at: int
-    kind: str  # of what stands there
     limit: str
 
-
-class _Span(NamedTuple):
-    start: int
-    end: int
-    path: Path
-    ways: int
-    kind: str
-    limit: str = ""
+    @property
+    def kind(self) -> str:
+        """Of what stands at that place."""
+        tokens = (it for it in _TOKEN.finditer(self.text) if it.start() <= self.at < it.end())
+        return next((str(token.lastgroup) for token in tokens), "object")
 
 
-def refusals(grammars: Grammars, schema: str, wire: Places, arguments: Sequence[Any]) -> list[Refusal | None]:
-    """For each argument, the refusal of the spelling that got farthest; None if the grammar takes one."""
-    attempts = [_Attempt(grammars, wire, argument, frozenset()) for argument in arguments]
-    places = grammars.refused_at(schema, [attempt.text for attempt in attempts])
-    return [
-        None if at is None else _search(grammars, schema, attempt, at)
-        for attempt, at in zip(attempts, places, strict=True)
-    ]
+def refusals(grammars: Grammars, schema: str, wire: Places, arguments: Sequence[Any]) -> list[Refusal]:
+    """For each argument that the grammar takes in no spelling."""
+    engine, found = grammars.engine, []
+    likeliest = grammars.refused_at(schema, [_texts(engine, wire, it, 1)[0] for it in arguments])
+    for argument in (argument for argument, at in zip(arguments, likeliest, strict=True) if at is not None):
+        texts = _texts(engine, wire, argument, _MOST_TEXTS)
+        if None not in (places := grammars.refused_at(schema, texts)):
+            at, text = max(zip((at or 0 for at in places), texts, strict=True))
+            untried = "too many spellings to try" if len(texts) == _MOST_TEXTS else ""
+            found.append(Refusal(argument, text, at, next(_limits(engine, wire, argument), untried)))
+    return found
 
 
-def _search(grammars: Grammars, schema: str, first: "_Attempt", at: int) -> Refusal | None:
-    refused, tried = [(at, first)], {first.choices}
-    pending = list(refused)
-    while pending and len(tried) < _MOST_ATTEMPTS:
-        pending.sort(key=lambda entry: entry[0])
-        at, attempt = pending.pop()
-        others = [attempt.respelled(choices) for choices in attempt.others(at) if choices not in tried]
-        others = others[:_MOST_ATTEMPTS]
-        tried.update(other.choices for other in others)
-        for other, place in zip(others, grammars.refused_at(schema, [o.text for o in others]), strict=True):
-            if place is None:
-                return None
-            pending.append((place, other))
-            refused.append((place, other))
-    found = (attempt.refusal(at) for at, attempt in refused)
-    return max(found, key=lambda refusal: (bool(refusal.limit), refusal.at))
+def _texts(engine: Engine, wire: Places, value: Any, most: int, path: Path = ()) -> list[str]:
+    """Up to `most` spellings of the value at this place, the likeliest first."""
+    nodes = wire.at(path)
+    # A grammar writes a member as the schema does. To Python, true equals 1.
+    members = (
+        it for node in nodes for it in members_of(node) if it == value and kind_of(it) == kind_of(value)
+    )
+    texts = list(map(_text, members))
+    if isinstance(value, dict):
+        fields = {key: _texts(engine, wire, value[key], most, (*path, key)) for key in value}
+        for keys in _orders(value, nodes, required_first=engine.required_first):
+            ways = product(*([f"{_text(key)}:{text}" for text in fields[key]] for key in keys))
+            texts += ("{" + ",".join(way) + "}" for way in islice(ways, most))
+    elif isinstance(value, list):
+        ways = product(*(_texts(engine, wire, item, most, (*path, at)) for at, item in enumerate(value)))
+        texts += ("[" + ",".join(way) + "]" for way in islice(ways, most))
+    else:
+        texts += _spellings(value)
+    return list(dict.fromkeys(texts))[:most]
 
 
-class _Attempt:
-    def __init__(self, grammars: Grammars, wire: Places, argument: Any, choices: Choices) -> None:
-        self._grammars, self._wire, self._argument, self.choices = grammars, wire, argument, choices
-        self._chosen = dict(choices)
-        self._spans: list[_Span] = []  # inner ones first
-        self.text = ""
-        self._write(argument, ())
-
-    def respelled(self, choices: Choices) -> "_Attempt":
-        return _Attempt(self._grammars, self._wire, self._argument, choices)
-
-    def others(self, at: int) -> Iterator[Choices]:
-        """Each way to change one value that starts before this place; those that hold the place come first."""
-        for span in sorted(self._spans, key=lambda span: span.end < at):
-            for way in range(1, span.ways) if span.start <= at and span.path not in self._chosen else ():
-                yield self.choices | {(span.path, way)}
-
-    def refusal(self, at: int) -> Refusal:
-        # A number that may not end here is refused at the character after it.
-        around = (span.kind for span in self._spans if span.start <= at < span.end + (span.kind == "number"))
-        # Where a grammar has several readings, the wrong one may get past what stopped the right one.
-        limits = (span.limit for span in self._spans if span.start <= at and span.limit)
-        return Refusal(self.text, at, next(around, "object"), next(limits, ""))
-
-    def _write(self, value: Any, path: Path) -> None:
-        nodes, start, kind = self._wire.at(path), len(self.text), kind_of(value).replace("integer", "number")
-        ways: list[Any] = [_text(member) for member in _members(nodes) if member == value]
-        if kind == "object":
-            ways += _orders(value, nodes, required_first=self._grammars.engine.required_first)
-        else:
-            ways += [()] if kind == "array" else _spellings(value)
-        ways = list(dict.fromkeys(way for way in ways if not isinstance(way, str) or _is_of(kind, way)))
-        way = ways[self._chosen.get(path, 0)]
-        if isinstance(way, str):
-            self.text += way
-        elif kind == "object":
-            self._write_members(value, way, path)
-        else:
-            self.text += "["
-            for at, item in enumerate(value):
-                self.text += "," * bool(at)
-                self._write(item, (*path, at))
-            self.text += "]"
-        limit = "long numbers" if kind == "number" and _is_long(value) else ""
-        self._spans.append(_Span(start, len(self.text), path, len(ways), kind, limit))
-
-    def _write_members(self, value: dict[str, Any], keys: tuple[str, ...], path: Path) -> None:
-        self.text += "{"
-        for at, key in enumerate(keys):
-            self.text += "," * bool(at)
-            start, limit = len(self.text), ""
-            self.text += _text(key)
+def _limits(engine: Engine, wire: Places, argument: Any) -> Iterator[str]:
+    for path, value in values_in(argument):
+        if kind_of(value) in ("integer", "number") and _is_long(value):
+            yield "long numbers"
+        for key in value if isinstance(value, dict) else ():
             if "\x7f" in key:
-                limit = "the DEL character in a key"
-            elif self._grammars.engine.confuses_keys and _is_like_a_listed_key(key, self._wire.at(path)):
-                limit = "other keys that start like a listed one"
-            self._spans.append(_Span(start, len(self.text), path, 1, "key", limit))
-            self.text += ":"
-            self._write(value[key], (*path, key))
-        self.text += "}"
-
-
-def _is_of(kind: str, text: str) -> bool:
-    """To Python, true equals 1."""
-    return (kind == "boolean") == (text in ("true", "false"))
-
-
-def _members(nodes: list[Node]) -> Iterator[Any]:
-    for node in nodes:
-        yield from [node["const"]] if "const" in node else node.get("enum", ())
+                yield "the DEL character in a key"
+            elif engine.confuses_keys and _is_like_a_listed_key(key, wire.at(path)):
+                yield "other keys that start like a listed one"
 
 
 def _spellings(value: Any) -> list[str]:

@@ -108,7 +108,7 @@ def give_plain_meanings(index: Index) -> None:
             if keyword in ("properties", "items") and isinstance(container[key], str) and key not in steps:
                 container[key] = {"type": _type(container[key])}
         if index.draft is LATEST:
-            _read_as_older_draft(node)
+            read_as_older_draft(node)
         if node.get("nullable") is True:
             _let_null_through(node, index.draft, steps)
 
@@ -172,7 +172,8 @@ def _collect_required_flags(node: Node) -> None:
                 node["required"] = _names([*node.get("required", []), name])
 
 
-def _read_as_older_draft(node: Node) -> None:
+def read_as_older_draft(node: Node) -> None:
+    """Tuples and exclusive bounds as earlier drafts wrote them, in a schema that does not name its draft."""
     renamed = {}
     if isinstance(node.get("items"), list) and "prefixItems" not in node:
         renamed = {"items": "prefixItems", "additionalItems": "items"}
