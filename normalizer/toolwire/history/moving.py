@@ -31,7 +31,8 @@ def _wary_plan(history: History) -> tuple[Pairing, set[Part]]:
     pairing, exempt = _plan(history)
     uses = Counter(part.key for part in history.tool_parts)
     shared = {part for part in history.tool_parts if uses[part.key] > 2}
-    if not shared:
+    # Where calls need no id, what stands in a turn decides which ids count, so a move can tie another pair.
+    if not shared and all(part.needs_id for part in history.tool_parts):
         return pairing, exempt
     doubtful = exchanges.moves(history, pairing, exempt, ChangeLog()).keys() & shared
     if doubtful and _is_sound(history, _tried(history, pairing, exempt)[0]):

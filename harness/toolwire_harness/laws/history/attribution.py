@@ -109,7 +109,7 @@ def _is_pair(call: Item, result: Item) -> bool:
     """Whether the result is the call's true and final word, and names no other tool."""
     is_true = call.value.get(PAIR) == result.value.get(PAIR) and call.is_servers == result.is_servers
     is_real = result.words and not any(word in STAND_INS for word in result.words)
-    return bool(is_true and is_real and not result.is_running and result.name in ("", call.name))
+    return bool(is_true and is_real and not result.is_running and len({call.name, result.name} - {""}) < 2)
 
 
 def _is_answered_in_place(history: Outline, call: Item, result: Item) -> bool:
@@ -135,18 +135,18 @@ def _lacks_results(history: Outline, siblings: list[Item]) -> bool:
 def lost_answers(facts: HistoryFacts) -> Iterator[str]:
     """A call that the input clearly ties to real results keeps one of them after a strict repair."""
     before, after = facts.before, facts.after
-    kept = answers(after)
-    for call, results in (*_tied_by_id(before), *_tied_by_order(before)):
+    kept, continued = answers(after), is_continued(before, facts.trial)
+    for call, results in (*_tied_by_id(before, continued), *_tied_by_order(before)):
         if not any(is_same(call, c) and is_same(result, r) for c, r in kept for result in results):
             yield f"the real result in message {results[0].at} no longer answers its call"
     for result in before.results:
         others = [it for it in (*before.calls, *before.results) if it.id == result.id and it is not result]
-        is_held = result.own_id != "" and not others and is_continued(before, facts.trial)
+        is_held = result.own_id != "" and not others and continued
         if (result.is_notice or is_held) and not any(is_same(result, it) for it in after.results):
             yield f"the result in message {result.at}, which needs no call, was lost"
 
 
-def _tied_by_id(history: Outline) -> Iterator[tuple[Item, list[Item]]]:
+def _tied_by_id(history: Outline, continued: bool) -> Iterator[tuple[Item, list[Item]]]:
     """The only call with an id, where each result with that id is its own."""
     for call in history.calls:
         results = [it for it in history.results if it.id == call.id != ""]
@@ -156,7 +156,10 @@ def _tied_by_id(history: Outline) -> Iterator[tuple[Item, list[Item]]]:
         if any(it.value.get(PAIR) != call.value.get(PAIR) or it.is_running for it in results):
             continue
         if history.precedes(results[0], call):
-            is_clear = is_random(call) and len(results) == 1
+            is_prompt = (
+                real == results[:1] and real[0].at == call.at - 1 and not history.is_user_turn(real[0].at)
+            )
+            is_clear = is_random(call) and (len(results) == 1 or (is_prompt and not continued))
         else:
             is_clear = is_random(call) or len(results) == 1 or history.is_behind(real[0], call)
         if is_clear and all(it in real or set(it.words).intersection(STAND_INS) for it in results):
@@ -180,7 +183,9 @@ def _tied_by_order(history: Outline) -> Iterator[tuple[Item, list[Item]]]:
 
 
 def _has_lost_id(history: Outline, call: Item, result: Item) -> bool:
-    """Whether one of them has lost its id, and the other's ties it to nothing else."""
+    """Whether one of them has lost its id, and the other's ties it to nothing else. Gemini's may be a name."""
+    if call.goes_by_name and result.goes_by_name:
+        return "" in (call.name, result.name)
     is_alone = sum(it.id == (call.id or result.id) != "" for it in history.of("call", "result")) <= 1
     is_kin = result.type in ("", "tool_result", f"{call.type}_output")
     return "" in (call.id, result.id) and is_alone and is_kin

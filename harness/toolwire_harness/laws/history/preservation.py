@@ -9,7 +9,7 @@ from toolwire_harness.laws.history import gateway
 from toolwire_harness.laws.history.attribution import is_same, lost_answers, wrong_answers
 from toolwire_harness.laws.history.facts import HistoryFacts
 from toolwire_harness.laws.history.law import history_law
-from toolwire_harness.spec.history import CACHE_MARK, SEALS, Kind, Outline, items, strings
+from toolwire_harness.spec.history import CACHE_MARK, SEALS, Json, Kind, Outline, items, strings
 
 canonical = json.JSONEncoder(sort_keys=True).encode
 
@@ -53,10 +53,20 @@ def _losses(facts: HistoryFacts, after: Outline, changes: Any) -> Iterator[str]:
     kept = [item.value for item in after.items]
     if any(item.value not in kept for item in before.items if any(map(item.value.get, SEALS))):
         yield "a signed part was lost or altered"
-    # A message that held nothing but results goes when those do.
-    shells = [it for it in facts.removed(changes) if "role" in it and items([it], "result")]
+    shells = [it for it in facts.removed(changes) if "role" in it and _may_go(it, before, after)]
     if lost := _fields(before) - _fields(after) - _fields(Outline(shells)):
         yield f"a message's field was lost: {min(lost)}"
+
+
+def _may_go(message: Json, before: Outline, after: Outline) -> bool:
+    """A message that held nothing but results goes with the first, or gives way to one that has its fields."""
+    for first in items([message], "result")[:1]:
+        was, now = (
+            [it.at for it in history.results if it.value == first.value] for history in (before, after)
+        )
+        is_kept = len(was) == len(now) == 1 and first.role == after.roles[now[0]] == "user"
+        return not is_kept or message.keys() - {"role"} <= after.messages[now[0]].keys()
+    return False
 
 
 def _tool_losses(facts: HistoryFacts, removed: list[Any]) -> Iterator[str]:
