@@ -185,7 +185,8 @@ def _tied_by_order(history: Outline) -> Iterator[tuple[Item, list[Item]]]:
 def _has_lost_id(history: Outline, call: Item, result: Item) -> bool:
     """Whether one of them has lost its id, and the other's ties it to nothing else. Gemini's may be a name."""
     if call.goes_by_name and result.goes_by_name:
-        return "" in (call.name, result.name)
+        namesakes = [it for it in history.of("call", "result") if it.name in (call.name, result.name)]
+        return "" in (call.name, result.name) and namesakes == [call, result]
     is_alone = sum(it.id == (call.id or result.id) != "" for it in history.of("call", "result")) <= 1
     is_kin = result.type in ("", "tool_result", f"{call.type}_output")
     return "" in (call.id, result.id) and is_alone and is_kin
