@@ -23,13 +23,13 @@ class Watchdog:
     It is a shell in a session of its own, so it needs no help from its target and no signal to either reaches it.
     """
 
-    def __init__(self, pipe: int = subprocess.PIPE, pid: int | None = None) -> None:
+    def __init__(self) -> None:
         self._shell: subprocess.Popen[bytes] | None = None
-        command = ["/bin/sh", "-c", _WATCHDOG, "toolwire-watchdog", str(pid or "")]
+        command = ["/bin/sh", "-c", _WATCHDOG, "toolwire-watchdog"]
         quiet = subprocess.DEVNULL
         with suppress(FileNotFoundError):  # Windows and bare containers have no shell.
             self._shell = subprocess.Popen(
-                command, stdin=pipe, stdout=quiet, stderr=quiet, start_new_session=True
+                command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
             )
 
     def __bool__(self) -> bool:

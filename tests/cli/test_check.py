@@ -107,6 +107,14 @@ def test_a_code_can_be_ignored(toolwire):
     assert (result.exit_code, result.stdout) == (0, "")
 
 
+def test_a_misspelt_code_to_ignore_gets_a_warning(toolwire):
+    codes = ("--ignore", "root-keywrd", "--ignore", "too-deep")
+    result = toolwire("check", "-", "-t", "anthropic", *codes, stdin=TOOLS)
+    warnings = [line for line in result.stderr.splitlines() if line.startswith("warning")]
+    assert warnings == ["warning: --ignore 'root-keywrd' matches no violation; did you mean 'root-keyword'?"]
+    assert result.exit_code == 1
+
+
 @pytest.fixture
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

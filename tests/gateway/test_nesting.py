@@ -35,3 +35,11 @@ def test_a_value_arrives_at_any_depth(relay):
     for depth in range(sys.getrecursionlimit() - 120, sys.getrecursionlimit()):
         deep = b"[" * depth + b"]" * depth
         assert deep in relay(deep)
+
+
+def test_a_deep_history_never_keeps_the_tools_from_being_repaired():
+    tools = b'[{"name":"a.b","input_schema":{"type":"object"}}]'
+    orphan = b'{"role":"user","content":[{"type":"tool_result","tool_use_id":"1","content":[{"a":%s}]}]}'
+    for depth in (300, 700):
+        body = b'{"tools":%s,"messages":[%s]}' % (tools, orphan % (b"[" * depth + b"]" * depth))
+        assert b'"a.b"' not in bytes(Gateway("openai", strict=True).open("anthropic", body).body)

@@ -9,18 +9,11 @@ import pytest
 
 import toolwire
 from tests.gateway.turns import PATHS
+from toolwire.schema.model.values import objects_in
 
 REPORTS = {
     it["id"]: it for it in map(json.loads, Path(__file__).with_name("reports.jsonl").read_text().splitlines())
 }
-
-
-def objects(value):
-    if isinstance(value, dict):
-        yield value
-    if isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from objects(member)
 
 
 def is_json(text):
@@ -32,7 +25,7 @@ def is_json(text):
 
 
 def has_thinking(message):
-    kinds = {it.get("type") for it in objects(message["content"])}
+    kinds = {it.get("type") for it in objects_in(message["content"])}
     return "thinking" in kinds or "tool_use" not in kinds
 
 
@@ -41,13 +34,13 @@ REFUSES = {
         "properties" in it and it.get("additionalProperties") is not False
         for tool in body["tools"]
         if tool["function"].get("strict")
-        for it in objects(tool)
+        for it in objects_in(tool)
     ),
     "copilot-gemini-enum-on-array": lambda body: any(
-        "enum" in it and "array" in it.get("type", "") for it in objects(body)
+        "enum" in it and "array" in it.get("type", "") for it in objects_in(body)
     ),
-    "dashscope-reserved-name": lambda body: any(it.get("name") == "search" for it in objects(body)),
-    "gemini-maxitems-budget": lambda body: sum(it.get("maxItems", 0) for it in objects(body)) > 960,
+    "dashscope-reserved-name": lambda body: any(it.get("name") == "search" for it in objects_in(body)),
+    "gemini-maxitems-budget": lambda body: sum(it.get("maxItems", 0) for it in objects_in(body)) > 960,
     "azure-unstored-reasoning-id": lambda body: any(
         it.get("id", "").startswith(("rs_", "fc_")) for it in body["input"]
     ),
@@ -55,7 +48,7 @@ REFUSES = {
         not any(it["role"] == "user" and it["content"] for it in body["messages"])
     ),
     "vllm-truncated-arguments": lambda body: (
-        not all(is_json(it.get("arguments", "{}")) for it in objects(body["messages"]))
+        not all(is_json(it.get("arguments", "{}")) for it in objects_in(body["messages"]))
     ),
     "deepseek-anthropic-thinking-missing": lambda body: (
         body.get("thinking") != {"type": "disabled"} and not all(map(has_thinking, body["messages"]))
@@ -85,7 +78,7 @@ def test_a_refused_request_goes_through_with_default_settings(id):
     assert post(report, host).status_code == 200
     assert all(text in json.dumps(taken) for text in report.get("must_keep", ()))
     for arguments in report.get("must_accept", ()):
-        (tool,) = (it for it in objects(taken[0]["tools"]) if "name" in it)
+        (tool,) = (it for it in objects_in(taken[0]["tools"]) if "name" in it)
         jsonschema.validate(arguments, tool.get("parameters") or tool["parametersJsonSchema"])
 
 

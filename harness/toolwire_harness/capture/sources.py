@@ -9,6 +9,7 @@ from string import Template
 from typing import Any
 
 from toolwire import InputError
+from toolwire.inputs.shapes import find_sections
 from toolwire.servers import server_tools
 from toolwire.servers.messages import Warn
 from toolwire_harness.corpus.captures import SCHEMAS, Capture, has_schema, parse_capture
@@ -79,9 +80,10 @@ def fresh_capture(server: Server, timeout: float, warn: Warn) -> Capture:
     document = read_stored(server.file)
     if kind_of(document.value, server.file) == "capture":
         return parse_capture(document.value, server.file)
-    if not (tools := tools_in(document)):
-        raise InputError(f"{document.name} holds no tools")
-    return _captured(tools, None)
+    # An empty list is a server that has lost its tools, as it would be if the server itself gave it.
+    if not find_sections(document):
+        raise InputError(f"{document.name} holds no list of tools")
+    return _captured(tools_in(document), None)
 
 
 def _captured(tools: list[Any], about: Any) -> Capture:

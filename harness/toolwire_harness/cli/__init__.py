@@ -8,28 +8,11 @@ import click
 
 from toolwire.cli.program import Program
 
-# Command name: "module in this package:attribute". Modules load on use, as most need the `harness` extra.
-COMMANDS: dict[str, str] = {
-    "capture": "capture:capture",
-    "corpus": "corpus:corpus",
-    "engines": "engines:engines",
-    "exhaustive": "exhaustive:exhaustive",
-    "grade": "grade:grade",
-    "mutation": "mutation:mutation",
-    "differential": "running:differential",
-    "nightly": "running:nightly",
-    "outside": "outside:outside",
-    "power": "power:power",
-    "probe": "probe:probe",
-    "pull-request": "pull_request:pull_request",
-    "replay": "replay:replay",
-    "verify": "verify:verify",
-}
-_STUDIES = {"exhaustive", "mutation", "outside", "power"}
-_SECTIONS = {
-    "Commands": sorted(COMMANDS.keys() - _STUDIES),
-    "Studies of toolwire itself": sorted(_STUDIES),
-}
+# Modules load on use, as most need the `harness` extra. Each has its command's name, but for these.
+_MODULES = {"differential": "running", "nightly": "running", "pull-request": "pull_request"}
+_STUDIES = ("exhaustive", "mutation", "outside", "power")
+_COMMANDS = ("capture", "corpus", "engines", "grade", "probe", "replay", "verify", *_MODULES)
+_SECTIONS = {"Commands": sorted(_COMMANDS), "Studies of toolwire itself": sorted(_STUDIES)}
 
 
 class _MissingExtra(click.ClickException):
@@ -47,7 +30,7 @@ class _Commands(Program):
             ctx.exit(3)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(COMMANDS)
+        return sorted((*_COMMANDS, *_STUDIES))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in _SECTIONS.items():
@@ -58,9 +41,9 @@ class _Commands(Program):
                 )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in self.list_commands(ctx):
             return None
-        module, attribute = COMMANDS[cmd_name].split(":")
+        module, attribute = _MODULES.get(cmd_name, cmd_name), cmd_name.replace("-", "_")
         try:
             command: click.Command = getattr(import_module(f"{__name__}.{module}"), attribute)
         except ModuleNotFoundError as error:

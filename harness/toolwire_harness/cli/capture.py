@@ -9,7 +9,7 @@ import click
 
 from toolwire import TARGETS, InputError, Target, ToolwireError
 from toolwire.cli.options import TargetChoice
-from toolwire.cli.rendering import echo_lines
+from toolwire.cli.rendering import echo_lines, tell
 from toolwire.cli.servers import server_options
 from toolwire.targets import resolve_target
 from toolwire_harness.capture.drift import LEVELS, compare
@@ -18,10 +18,6 @@ from toolwire_harness.capture.update import malformed, prepared, stored_capture
 from toolwire_harness.cli.config import SERVERS_PLACE, Configured, configured_servers
 from toolwire_harness.cli.corpus import corpus_option
 from toolwire_harness.corpus.captures import Capture, capture_path, write_capture
-
-
-def _note(text: str) -> None:
-    echo_lines([text], err=True)
 
 
 def targets_named(names: Sequence[str]) -> list[Target]:
@@ -88,9 +84,9 @@ def capture(
             server = replace(server, **{flag: value for flag, value in flags.items() if value})
             path = capture_path(directory, each)
             stored = stored_capture(path)
-            fresh = prepared(fresh_capture(server, timeout, _note), stored, server)
+            fresh = prepared(fresh_capture(server, timeout, tell), stored, server)
         except ToolwireError as error:  # One server that is down must not cost the others.
-            _note(f"error: {each}: {error}")
+            tell(f"error: {each}: {error}")
             status = 2
             continue
         # A first capture has nothing to drift from, unless it is to be judged.
@@ -98,8 +94,8 @@ def capture(
         if not dry_run:
             write_capture(path, fresh)
         if names := malformed(fresh):
-            _note(f"malformed, and kept: {', '.join(names)}")
-        _note(f"{each}: {len(fresh.tools):,} tools, {'not stored' if dry_run else f'stored in {path}'}")
+            tell(f"malformed, and kept: {', '.join(names)}")
+        tell(f"{each}: {len(fresh.tools):,} tools, {'not stored' if dry_run else f'stored in {path}'}")
         if drift:
             echo_lines(f"{each}: {line}" if everything else line for line in drift.lines())
             status = max(status, int(drift.reaches(fail_on or "refused")))

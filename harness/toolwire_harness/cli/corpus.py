@@ -9,7 +9,6 @@ from typing import Any
 import click
 
 from toolwire.cli.options import set_option
-from toolwire.cli.program import printable
 from toolwire.cli.rendering import echo_lines
 from toolwire_harness.cli import options
 from toolwire_harness.cli.config import Configured
@@ -85,6 +84,6 @@ def pin(directory: Path, check: bool, **given: Any) -> None:
     for pins in outdated:
         if not check:
             pins.update()
-        click.echo("\n".join(map(printable, pins.diff() if check else [str(pins.path)])))
+        echo_lines(pins.diff() if check else [str(pins.path)])
     click.echo(f"pin files {'out of date' if check else 'updated'}: {len(outdated)}", err=True)
     raise SystemExit(1 if check and outdated else 0)

@@ -1,13 +1,11 @@
 """`engines`: a subject's output, judged by grammar engines and by a live llama-server."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from toolwire import InputError
-from toolwire.cli.program import printable
-from toolwire_harness.cli import options
+from toolwire_harness.cli import gating, options
 from toolwire_harness.engine import campaign
 from toolwire_harness.oracles.engines.engine import ENGINES, LLAMA_CPP
 from toolwire_harness.reports.terminal import FindingPrinter, print_report, print_table, showing_progress
@@ -32,14 +30,10 @@ _HEADINGS = ("engine", "set", "", "schemas", "fail", "narrowed", "at a limit", "
 @click.option(
     "--corpus",
     multiple=True,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=options.FOLDER,
     help="A folder of your own tools, in place of the bundled ones. Repeatable.",
 )
-@click.option(
-    "--outside",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder with maskbench.jsonl.gz, to add to the table.",
-)
+@click.option("--outside", type=options.FOLDER, help="A folder with maskbench.jsonl.gz, to add to the table.")
 @click.option(
     "--samples", type=click.IntRange(0), default=4, show_default=True, help="From each tool's grammar."
 )
@@ -80,9 +74,7 @@ def engines(names: tuple[str, ...], parts: tuple[str, ...], seed: int, **given: 
             )
         print_report(report, printer)
         short += [f"generated schemas on {engine.name} did not pass"] * (not report.passed)
-    lines = [f"SHORT: {printable(line)}" for line in short] or ["PASSED: every part meets the bar"]
-    click.echo("\n".join(["", *lines]))
-    raise SystemExit(1 if short else 0)
+    gating.exit_with_shortfalls(short, "part")
 
 
 def _cells(row: Row) -> tuple[object, ...]:

@@ -106,3 +106,9 @@ def record(report: Report, subject: Subject, baseline: Path | None = None) -> No
 
 def exit_with(report: Report) -> NoReturn:
     raise SystemExit(3 if report.crashed else 0 if report.passed else 1)
+
+
+def exit_with_shortfalls(short: list[str], what: str) -> NoReturn:
+    lines = [f"SHORT: {line}" for line in short] or [f"PASSED: every {what} meets the bar"]
+    echo_lines(["", *lines])
+    raise SystemExit(1 if short else 0)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from toolwire.cli.program import printable
+from toolwire_harness.cli import options
 from toolwire_harness.corpus import bundled_corpus, load_cases
 from toolwire_harness.studies.converters import grading, histories
 from toolwire_harness.studies.converters.installing import CONVERTERS, install, require_offline
@@ -22,7 +23,7 @@ from toolwire_harness.studies.converters.installing import CONVERTERS, install, 
     "--corpus",
     "directories",
     multiple=True,
-    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    type=options.FOLDER,
     help="A corpus, which gets a table of its own. May be repeated.",
 )
 @click.option(

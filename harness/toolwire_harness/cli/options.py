@@ -13,6 +13,7 @@ from toolwire_harness.subjects.runners import OWN_SECONDS
 from toolwire_harness.subjects.subject import TIMEOUT
 
 Decorator = Callable[[Any], Any]
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -50,6 +51,7 @@ targets = click.option(
 jobs = click.option(
     "--jobs", type=click.IntRange(1), default=_cores, help="Processes.  [default: one a core]"
 )
+seed = click.option("--seed", type=int, default=0, show_default=True)
 subject = together(
     click.option("--subject", metavar="MODULE:FUNCTION|FILE.ts:EXPORT", help="Test this function."),
     click.option("--subject-cmd", metavar="COMMAND", help="Test this command, one schema a line."),

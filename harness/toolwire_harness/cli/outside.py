@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from toolwire.cli.program import printable
-from toolwire_harness.cli import options
+from toolwire_harness.cli import gating, options
 from toolwire_harness.engine.plan import Plan
 from toolwire_harness.findings.report import FORMAT_VERSION
 from toolwire_harness.reports.saving import write_json
@@ -17,11 +16,11 @@ from toolwire_harness.trials.effort import Effort
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=options.FOLDER)
 @options.targets
 @options.jobs
 @options.instances(60)
-@click.option("--seed", type=int, default=0, show_default=True)
+@options.seed
 @options.output("--report", "Write each set's report as JSON.")
 def outside(
     folder: Path, targets: tuple[str, ...], jobs: int, instances: int, seed: int, report: Path | None
@@ -35,6 +34,4 @@ def outside(
         sets = {name: part.to_json() for name, part in reports.items()}
         write_json({"format_version": FORMAT_VERSION, "sets": sets}, report)
     print_sets(reports)
-    short = [f"SHORT: {printable(line)}" for line in shortfalls(reports)]
-    click.echo("\n".join(["", *short]) if short else "\nPASSED: every set meets the bar")
-    raise SystemExit(1 if short else 0)
+    gating.exit_with_shortfalls(list(shortfalls(reports)), "set")

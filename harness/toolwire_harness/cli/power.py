@@ -2,6 +2,7 @@
 
 import click
 
+from toolwire_harness.cli import options
 from toolwire_harness.reports.terminal import brief, print_table
 from toolwire_harness.studies.planted import BUGS
 from toolwire_harness.studies.planted.hunting import hunt, trials
@@ -10,7 +11,7 @@ from toolwire_harness.trials.effort import Effort
 
 @click.command()
 @click.argument("names", metavar="[BUG]...", nargs=-1, type=click.Choice(list(BUGS)))
-@click.option("--seed", type=int, default=0, show_default=True)
+@options.seed
 @click.option(
     "--schemas", type=click.IntRange(1), default=10_000, show_default=True, help="Give up after these."
 )

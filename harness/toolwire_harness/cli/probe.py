@@ -9,7 +9,7 @@ import click
 
 from toolwire import InputError, get_target
 from toolwire.cli.options import TargetChoice
-from toolwire.cli.program import printable
+from toolwire.cli.rendering import echo_lines, tell
 from toolwire.jsonio.files import read_json_file
 from toolwire.limits import MAX_HISTORY_BYTES
 from toolwire.targets.writing import target_lines
@@ -52,7 +52,7 @@ def probe(out: Path | None, check: bool, target: str | None, **given: Any) -> No
     request = _read_request(given["request"], given["format"]) if given["request"] else None
     most = most_usage(given["max_requests"], request)
     key = "" if given["dry_run"] else _key(given["key_env"])
-    endpoint = Endpoint(given["url"], given["model"], FORMATS[given["format"]], most, key, _tell)
+    endpoint = Endpoint(given["url"], given["model"], FORMATS[given["format"]], most, key, tell)
     if given["dry_run"]:
         click.echo(
             f"At most {plural(most.requests, 'request')}, {most.bytes:,} bytes of input "
@@ -65,17 +65,12 @@ def probe(out: Path | None, check: bool, target: str | None, **given: Any) -> No
     files.finish(report)
     for finding in [*report.findings, *run.stricter()]:
         print_finding(finding)
-    for line in _summary(run, target, bool(report.findings)):
-        click.echo(printable(line))
+    echo_lines(_summary(run, target, bool(report.findings)))
     files.raise_errors()
     has_failed = bool(report.findings) and (check or request is not None)
     if run.stopped_by and not has_failed:
         raise run.stopped_by
     raise SystemExit(int(has_failed))
-
-
-def _tell(line: str) -> None:
-    click.echo(printable(line), err=True)
 
 
 def _key(variable: str | None) -> str:
@@ -97,7 +92,7 @@ def _read_request(path: str, format: str) -> Case:
     except InputError as error:
         raise InputError(f"{file.name}: {error}") from None
     if left_out:
-        _tell(f"leaving out {plural(left_out, 'tool')} that the provider itself would run")
+        tell(f"leaving out {plural(left_out, 'tool')} that the provider itself would run")
     return request
 
 

@@ -37,7 +37,7 @@ _campaign_options = options.together(
     click.option(
         "--corpus",
         multiple=True,
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        type=options.FOLDER,
         help="Replay this corpus in place of the bundled one and ./corpus. Repeatable.",
     ),
     click.option("--no-corpus", is_flag=True, help="Replay no corpus."),

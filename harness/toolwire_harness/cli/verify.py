@@ -16,7 +16,7 @@ from toolwire_harness.reports.wording import percent
 @click.argument("original")
 @click.argument("wire")
 @options.instances(3000)
-@click.option("--seed", type=int, default=0, show_default=True)
+@options.seed
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
 def verify(original: str, wire: str, instances: int, seed: int, as_json: bool) -> None:
     """Say whether WIRE accepts every argument that ORIGINAL does.

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import toolwire
+from toolwire.jsonio.pointers import step_to
 from toolwire_harness.corpus.cases import PINS_SUFFIX, Case, CorpusFile, corpus_files, schema_cases
 from toolwire_harness.corpus.storage import (
     FORMAT_VERSION,
@@ -73,7 +74,7 @@ class PinFile:
             self.path.unlink()
 
 
-def outdated_pins(corpus: Path, pinner: Pinner | None = None) -> list[PinFile]:
+def outdated_pins(corpus: Path, pinner: Pinner) -> list[PinFile]:
     pins = [pin_file(corpus, file, pinner) for file in corpus_files([corpus])]
     orphans = set((corpus / "pins").rglob(f"*{PINS_SUFFIX}")) - {pin.path for pin in pins}
     pins += [PinFile(path, _stored_text(path), "") for path in sorted(orphans)]
@@ -94,8 +95,7 @@ def renew_pins(corpus: Path, paths: Collection[Path], pinner: Pinner) -> list[Pa
     return [pin.path for pin in outdated]
 
 
-def pin_file(corpus: Path, file: CorpusFile, pinner: Pinner | None = None) -> PinFile:
-    pinner = pinner or Pinner(tuple(toolwire.TARGETS.values()), by_default=True)
+def pin_file(corpus: Path, file: CorpusFile, pinner: Pinner) -> PinFile:
     path = corpus / "pins" / f"{file.name}{PINS_SUFFIX}"
     stored = _stored_text(path)
     covers: dict[str, list[str]] = {"covers": [target.name for target in pinner.targets]}
@@ -169,7 +169,7 @@ def _edits(old: Any, new: Any, pointer: str) -> Iterator[list[Any]]:
         old, new = dict(enumerate(old)), dict(enumerate(new))
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
-            below = f"{pointer}/{str(key).replace('~', '~0').replace('/', '~1')}"
+            below = pointer + step_to(key)
             if key not in new:
                 yield ["remove", below]
             elif key not in old:

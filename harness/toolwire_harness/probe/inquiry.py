@@ -27,9 +27,7 @@ _FINER_STEPS = 7
 
 
 class Inquiry:
-    def __init__(
-        self, endpoint: Endpoint, evidence: Evidence, save: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, endpoint: Endpoint, evidence: Evidence, save: Callable[[], None]) -> None:
         self.endpoint, self.evidence, self.save = endpoint, evidence, save
         self.fit = evidence.fit()
         self.notes: list[str] = []
@@ -160,8 +158,6 @@ class Inquiry:
 
     def measure(self, family: Family) -> None:
         """Find the largest size that is taken. Only sizes that the target lets through are tried."""
-        if family.setting not in SETTINGS:
-            return
         target = self.fit.target
         limits = [name for name, it in SETTINGS.items() if it.default is None and value_of(target, name)]
         unlimited = with_values(target, dict.fromkeys(limits))

@@ -93,7 +93,7 @@ def with_sources(target: Target, sources: Mapping[str, Source]) -> Target:
 @cache
 def _alone(rule: Rule) -> Target | None:
     with suppress(InputError):
-        return target_of(NO_RULES, [rule]) if rule.setting in SETTINGS else None
+        return target_of(NO_RULES, [rule])
     return None
 
 

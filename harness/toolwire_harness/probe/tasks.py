@@ -56,7 +56,7 @@ def _generated(format: Format) -> list[Case]:
     return [case for case in cases if len(case.text) <= _LONGEST_GENERATED]
 
 
-def learn(inquiry: Inquiry, real: Sequence[Case], reserve: int = _RESERVE) -> None:
+def learn(inquiry: Inquiry, real: Sequence[Case]) -> None:
     """Add to the target until the endpoint takes whatever is rewritten for it."""
     format, tell = inquiry.endpoint.format, inquiry.endpoint.tell
     count, *sizes = families(format)
@@ -73,8 +73,8 @@ def learn(inquiry: Inquiry, real: Sequence[Case], reserve: int = _RESERVE) -> No
     _challenge_rules(inquiry)
     inquiry.settle(varied, is_real=True)
     tell("verifying with generated tools")
-    inquiry.settle(_generated(format), reserve=reserve)
-    if inquiry.endpoint.left <= reserve:
+    inquiry.settle(_generated(format), reserve=_RESERVE)
+    if inquiry.endpoint.left <= _RESERVE:
         inquiry.notes.append("Too few requests were left to send every generated tool.")
     inquiry.settle(varied, is_real=True)
 
@@ -94,7 +94,7 @@ def _challenge_rules(inquiry: Inquiry) -> None:
 def needless_rules(inquiry: Inquiry, found: dict[str, Case]) -> None:
     """Put into `found` each setting of the base target with a case that only it objects to, and that is taken."""
     base, format = inquiry.evidence.base, inquiry.endpoint.format
-    limits = [(it, value_of(base, it.setting)) for it in families(format) if it.setting in SETTINGS]
+    limits = [(it, value_of(base, it.setting)) for it in families(format)]
     cases = questions(format) + [
         it.case(size + 1) for it, size in limits if type(size) is int and size < it.most
     ]

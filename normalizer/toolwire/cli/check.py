@@ -12,7 +12,7 @@ import click
 
 from toolwire.cli.annotations import annotation, sarif
 from toolwire.cli.options import TargetChoice, chosen_target, json_option, set_option
-from toolwire.cli.rendering import counted, echo_lines, finding_lines
+from toolwire.cli.rendering import counted, echo_lines, finding_lines, tell
 from toolwire.cli.servers import server_options
 from toolwire.inputs.faults import Fault, faults_of, lines_by_pointer
 from toolwire.inputs.findings import Finding, check_sections, strict_tools
@@ -21,6 +21,7 @@ from toolwire.jsonio.files import parse_json_file, to_json
 from toolwire.jsonio.text import read_text, source_name
 from toolwire.targets import TARGETS, Target
 from toolwire.targets.modes import mode_of
+from toolwire.targets.settings import nearest
 
 
 class _Input(NamedTuple):
@@ -83,7 +84,10 @@ def check(
     inputs = [_file(path, output_format in ("github", "sarif")) for path in dict.fromkeys(files)] or [
         _server(**server)
     ]
-    found = [[it for it in _check(given, chosen) if it.code not in ignore] for given in inputs]
+    unfiltered = [_check(given, chosen) for given in inputs]
+    if ignore:
+        _warn_of_idle_codes(ignore, {it.code for some in unfiltered for it in some}, chosen)
+    found = [[it for it in some if it.code not in ignore] for some in unfiltered]
     findings = [finding for some in found for finding in some]
     marked = strict_tools([section for given in inputs for section in given.sections])
     unapplied = [] if any(target.needs_codec or mode_of(target) for target in chosen) else marked
@@ -111,6 +115,13 @@ def check(
         raise SystemExit(1)
 
 
+def _warn_of_idle_codes(ignored: Sequence[str], found: set[str], chosen: list[Target]) -> None:
+    """It is no error, since the rules that every target has are in no table, and may have such a code."""
+    known = found | {rule.code for target in (*chosen, *TARGETS.values()) for rule in target.rules()}
+    for code in sorted(set(ignored) - known):
+        tell(f"warning: --ignore {code!r} matches no violation{nearest(code, known)}")
+
+
 def _portable_members() -> list[str]:
     text = resources.files("toolwire.targets").joinpath("data/portable.toml").read_text("utf-8")
     return list(tomllib.loads(text)["extends"])
@@ -127,8 +138,8 @@ def _file(path: str, with_lines: bool) -> _Input:
 def _server(command: list[str], url: str | None, headers: dict[str, str], timeout: float) -> _Input:
     from toolwire.servers import server_tools  # Files need no network code.
 
-    tools = server_tools(command, {}, url, headers, timeout, lambda text: echo_lines([text], err=True)).tools
-    echo_lines([f"The server lists {counted(len(tools), 'tool')}."], err=True)
+    tools = server_tools(command, {}, url, headers, timeout, tell).tools
+    tell(f"The server lists {counted(len(tools), 'tool')}.")
     script = next((word for word in [*command[1:], *command[:1]] if _is_own_file(word)), None)
     return _Input([Section("tools", ("tools",), tools)], script, {})
 

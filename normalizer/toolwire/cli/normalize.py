@@ -36,11 +36,9 @@ def normalize(
     target: str,
     settings: tuple[str, ...],
     format: str | None,
-    assume_types: bool,
-    keep_fields: bool,
-    encode_marked: bool,
     diff: bool,
     as_json: bool,
+    **options: bool,
 ) -> None:
     """Rewrite FILE so that a provider takes it, and keep its shape.
 
@@ -51,9 +49,7 @@ def normalize(
         raise click.UsageError("Choose one of --diff and --json.")
     chosen = chosen_target(target, settings)
     given = read_json_file(file, verbatim=True)
-    rewrite = normalize_file(
-        given, chosen, format, encode_marked, assume_types=assume_types, keep_fields=keep_fields
-    )
+    rewrite = normalize_file(given, chosen, format, **options)
     if as_json:
         report = {
             "output": rewrite.output,

@@ -13,6 +13,10 @@ def echo_lines(lines: Iterable[str], err: bool = False) -> None:
         click.echo(text, err=err)
 
 
+def tell(line: str) -> None:
+    echo_lines([line], err=True)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

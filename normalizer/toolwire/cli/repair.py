@@ -27,9 +27,7 @@ from toolwire.wire import HISTORY_FORMATS
 @click.option(
     "--check", "only_check", is_flag=True, help="Only list the broken rules; exit 1 if there are any."
 )
-@click.pass_context
 def repair(
-    ctx: click.Context,
     file: str,
     target: str | None,
     settings: Sequence[str],
@@ -52,7 +50,7 @@ def repair(
         violations = [history.check(rules) for history in histories]
         for history, found in zip(histories, violations, strict=True):
             echo_lines(_report(history, found, "violation"))
-        ctx.exit(1 if any(violations) else 0)
+        raise SystemExit(1 if any(violations) else 0)
     values, changes = zip(*(history.repair(rules, strict) for history in histories), strict=True)
     click.echo(given.dumps(list(values) if holds_many(given) else values[0]))
     for history, made in zip(histories, changes, strict=True):

@@ -50,7 +50,7 @@ def tool_settings(rejection: Rejection, target: Target, tools: Sequence[Tool]) -
             return {}
         settings["refused_keywords"] = keywords
     if rejection.refuses_field and not keywords:
-        fields = {key for tool in tools for key in _optional_fields(tool)}
+        fields = {path[-1] for tool in tools if tool.envelope for path in tool.envelope.extras(tool.entry)}
         settings["refused_tool_fields"] = rejection.named(fields)
     is_about_mode = rejection.tool_codes & STRICT_CODES or rejection.named({"strict"})
     if is_about_mode and not keywords and any(tool.strict for tool in tools):
@@ -106,13 +106,6 @@ def _name_settings(tools: Sequence[Tool]) -> Settings:
     if not any(name_rules(portable).fault(tool.name) for tool in tools if tool.is_named):
         settings["tool_name_characters"] = "A-Za-z0-9_"
     return settings
-
-
-def _optional_fields(tool: Tool) -> set[str]:
-    if not tool.envelope:
-        return set()
-    needed = {"type", "name", "description", tool.envelope.definition_key, *tool.envelope.schema_path[:1]}
-    return {*tool.entry, *tool.definition} - needed
 
 
 def _rules_for(rules: Target | HistoryRules, codes: Iterable[str]) -> Settings:

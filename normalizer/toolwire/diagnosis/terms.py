@@ -55,10 +55,9 @@ def further_terms(terms: Terms, rejection: Rejection, request: Json, length: int
 
 
 def _names_history_rule(rejection: Rejection) -> bool:
-    is_named = (
-        rejection.cures or rejection.refuses_developer_role or rejection.kind is ErrorKind.TOOL_EXCHANGE
+    return (
+        bool(rejection.cures) or rejection.refuses_developer_role or rejection.kind is ErrorKind.TOOL_EXCHANGE
     )
-    return bool(is_named)
 
 
 def _plainest(target: Target, has_marks: bool) -> Target:

@@ -8,6 +8,7 @@ from toolwire.diagnosis.causes import PLACE_ONLY, UNKNOWN_RULE, Cause, Search
 from toolwire.inputs.findings import Finding, check_sections
 from toolwire.inputs.shapes import Section, find_sections
 from toolwire.jsonio.files import JsonFile
+from toolwire.jsonio.pointers import and_ancestors
 from toolwire.rejections.places import Places, steps_of
 from toolwire.targets import Target
 from toolwire.tools.names import name_rules
@@ -97,9 +98,7 @@ def _at_place(candidates: list[_Candidate]) -> list[_Candidate]:
 
 
 def _owner(pointer: str, candidates: dict[str, _Candidate]) -> _Candidate:
-    while pointer not in candidates:
-        pointer = pointer.rpartition("/")[0]
-    return candidates[pointer]
+    return next(candidates[it] for it in and_ancestors(pointer) if it in candidates)
 
 
 def _is_on_path(candidate: _Candidate, finding: Finding, path: tuple[str, ...] | None) -> bool:

@@ -38,7 +38,7 @@ class Given(NamedTuple):
 class Attempt:
     """`body` is what to send, or `None` where the request needs nothing. `codes` are those of its changes."""
 
-    def __init__(self, given: Given, terms: Terms, offers: Offers, max_bytes: int, effort: Effort) -> None:
+    def __init__(self, given: Given, terms: Terms, offers: Offers, effort: Effort) -> None:
         self.terms, self._given = terms, given
         self.notes: list[str] = []
         self.codes: list[str] = []
@@ -53,7 +53,7 @@ class Attempt:
         self._edit_mentions()
         self.notes[:0], self.codes[:0] = self.tools.notes, self.tools.codes
         if given.format.request_field in self.request:
-            self._repair_history(max_bytes)
+            self._repair_history()
         self.body = self._written()
 
     def _normalize_tools(self, offers: Offers) -> dict[str, Offer]:
@@ -92,16 +92,15 @@ class Attempt:
         if isinstance(request.get(key), list) and (encoded or given.body.holds(ERROR_MARK)):
             request[key] = Calls(encoded, given.conversation).in_history(request[key], REQUEST[key])
 
-    def _repair_history(self, max_bytes: int) -> None:
+    def _repair_history(self) -> None:
         format, terms = self._given.format, self.terms
         try:
             stored = find_history(self.request, format.name)
             request = with_model(self.request, self._given.model)
-            # The body's own size is within the limit.
-            limit = max_bytes if self._given.body.may_nest_deeply else None
-            options: dict[str, Any] = stored.options | {"target": terms.target, "max_bytes": limit}
+            # The body's size is within its limit already, and a walk through all of it would slow every request.
+            options: dict[str, Any] = stored.options | {"target": terms.target, "checks_size": False}
             turn = Turn(stored.messages, remedy=terms.remedy, request=request, **options)
-        except ToolwireError as error:
+        except (ToolwireError, RecursionError) as error:
             self._warn(f"left the history unrepaired: {error}")
             return
         if turn.first.changes:

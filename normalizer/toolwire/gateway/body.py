@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from toolwire.gateway.effort import Effort
 from toolwire.jsonio.pieces import MalformedError, Piece, Pieces, Reader, written
-from toolwire.limits import MAX_NESTING
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _WORK_PER_VALUE = 200
@@ -23,7 +22,6 @@ class Body:
     def __init__(self, data: bytes, history_key: str, known: Collection[Member], effort: Effort) -> None:
         self.data = data
         self.values: dict[str, Any] = {}
-        self.may_nest_deeply = False  # in one of its messages
         self._history_key, self._known = history_key, known
         self._reader = Reader(data, lambda size: effort.spend(size + _WORK_PER_VALUE))
         # Where each key starts, and its value starts and ends.
@@ -63,9 +61,6 @@ class Body:
         message, end = self._reader.value(start)
         self.values[self._history_key].append(message)
         self._messages[id(message)] = self._reader.view[start:end]
-        if end - start >= MAX_NESTING:
-            brackets = self.data.count(b"{", start, end) + self.data.count(b"[", start, end)
-            self.may_nest_deeply |= brackets >= MAX_NESTING // 2
         return end
 
     def rewritten(self, values: Mapping[str, Any], ready: Mapping[str, bytes]) -> Pieces | None:

@@ -140,6 +140,12 @@ class Exchange:
         """Whether the client cannot use the reply's calls as they come."""
         return bool(self.original_names or self._attempt.tools.encoded())
 
+    @property
+    def changed_keys(self) -> set[str]:
+        """The members of the request that the latest body adds, replaces or leaves out."""
+        given, sent = self._given.body.values, self._attempt.request
+        return (given.keys() ^ sent.keys()) | {key for key, it in sent.items() if it is not given.get(key)}
+
     def reply_rewriter(self) -> ReplyRewriter | None:
         """What a successful reply has to go through, if anything."""
         gateway, given, tools = self._gateway, self._given, self._attempt.tools
@@ -208,7 +214,7 @@ class Exchange:
         )
 
     def _try(self, terms: Terms, effort: Effort) -> Attempt:
-        return Attempt(self._given, terms, self._gateway.offers, self._gateway.max_bytes, effort)
+        return Attempt(self._given, terms, self._gateway.offers, effort)
 
     def _given_bytes(self) -> Pieces:
         given = self._given

@@ -93,7 +93,7 @@ class RepairingCallback(CustomLogger):  # type: ignore[misc]
                 if not (exchange and (body := _resend(exchange, error))):
                     raise
                 with _resending(exchange, error):
-                    reply = function(**_with_body(kwargs, body))
+                    reply = function(**_with_body(kwargs, exchange, body))
             return _restored(exchange, reply, kwargs, _stream)
 
         async def acall(**kwargs: Any) -> Any:
@@ -104,7 +104,7 @@ class RepairingCallback(CustomLogger):  # type: ignore[misc]
                 if not (exchange and (body := await asyncio.to_thread(_resend, exchange, error))):
                     raise
                 with _resending(exchange, error):
-                    reply = await function(**_with_body(kwargs, body))
+                    reply = await function(**_with_body(kwargs, exchange, body))
             return _restored(exchange, reply, kwargs)
 
         return wraps(function)(acall if inspect.iscoroutinefunction(function) else call)
@@ -113,13 +113,14 @@ class RepairingCallback(CustomLogger):  # type: ignore[misc]
         self, kind: str, kwargs: dict[str, Any], model: str = ""
     ) -> tuple[Exchange | None, dict[str, Any]]:
         """The exchange, and the arguments to call with."""
+        request = {key: it for key, it in kwargs.items() if it is not None and key not in _NOT_IN_BODY}
         try:
-            data = _request_text(kwargs, model).encode("utf-8", "backslashreplace")
+            data = json_text({"model": model} | request).encode("utf-8", "backslashreplace")
         except (RecursionError, TypeError, ValueError) as error:
             passed_on(kind, f"its arguments cannot be written as JSON ({type(error).__name__})")
             return None, kwargs
         exchange = self._gateway.open(_FORMATS[kind], data, sender=_sender(kwargs))
-        return exchange, _with_body(kwargs, exchange.body, model) if exchange and exchange.body else kwargs
+        return exchange, _with_body(kwargs, exchange, exchange.body) if exchange and exchange.body else kwargs
 
     def _exchanges_of(self, data: dict[str, Any]) -> dict[str, Exchange | None]:
         return self._exchanges.get(data[_LOGGING], {}) if data.get(_LOGGING) else {}
@@ -128,17 +129,11 @@ class RepairingCallback(CustomLogger):  # type: ignore[misc]
         return self._exchanges_of(data).get(getattr(call_type, "value", ""))
 
 
-def _request_text(kwargs: dict[str, Any], model: str) -> str:
-    request = {key: it for key, it in kwargs.items() if it is not None and key not in _NOT_IN_BODY}
-    return json_text({"model": model} | request)
-
-
-def _with_body(kwargs: dict[str, Any], body: Pieces, model: str = "") -> dict[str, Any]:
-    """The arguments that need nothing stay the same objects."""
-    given, sent = json.loads(_request_text(kwargs, model)), json.loads(bytes(body))
-    kept = {key: it for key, it in kwargs.items() if key in sent or key not in given}
-    # Python takes 1 for true, so the texts are compared.
-    return kept | {key: it for key, it in sent.items() if repr(it) != repr(given.get(key))}
+def _with_body(kwargs: dict[str, Any], exchange: Exchange, body: Pieces) -> dict[str, Any]:
+    """The arguments that need nothing stay the same objects. The others are copies, which LiteLLM may change."""
+    changed, sent = exchange.changed_keys, json.loads(bytes(body))
+    kept = {key: it for key, it in kwargs.items() if key not in changed}
+    return kept | {key: it for key, it in sent.items() if key in changed}
 
 
 def _sender(kwargs: dict[str, Any]) -> Sender:

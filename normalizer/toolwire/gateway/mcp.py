@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from operator import is_
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -19,7 +18,7 @@ from toolwire.tools.exclusion import Exclusion
 from toolwire.tools.listing import Listing, reservation
 from toolwire.tools.names import name_rules
 from toolwire.tools.normalizing import normalize_listing
-from toolwire.tools.results import ToolResult
+from toolwire.tools.results import ToolResult, without_first
 from toolwire.wire.mcp.connection import (
     FIRST_PAGE,
     Connection,
@@ -162,7 +161,7 @@ class McpSession:
         for_model = [it if callers_of(it)[0] else reservation(it.get("name")) for it in kept]
         codecs = [it.codec for it in earlier if it.codec]
         result = normalize_listing(Listing(reserved + for_model), self._target, None, codecs, **self._options)
-        result = replace(result, tools=result.tools[len(earlier) :], results=result.results[len(earlier) :])
+        result = without_first(result, len(reserved))
         self._tools.update((it.wire_name, it) for it in result.results)
         self._current.update(it.wire_name for it in result.results)
         self._of_pages.update(

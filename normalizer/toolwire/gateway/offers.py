@@ -1,7 +1,7 @@
 """The tools that a request offers, as they go on the wire."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from toolwire.tools.exclusion import Exclusion
 from toolwire.tools.listing import Listing, reservation
 from toolwire.tools.names import name_rules
 from toolwire.tools.normalizing import normalize_listing
-from toolwire.tools.results import ToolResult, outgoing_names
+from toolwire.tools.results import ToolResult, outgoing_names, without_first
 from toolwire.tools.undecodable import written_name
 from toolwire.wire import REQUEST, TOOL, TOOL_LISTS
 from toolwire.wire.marks import Mark, edited, renamed
@@ -99,7 +99,7 @@ class Offers:
         result = normalize_listing(
             listing, target, None, (), encode_marked, unmark_mixed=True, **self._options
         )
-        result = replace(result, tools=result.tools[len(reserved) :], results=result.results[len(reserved) :])
+        result = without_first(result, len(reserved))
 
         named = (*result.namespaces, *result.results)
         offer.wire_names |= outgoing_names(result)

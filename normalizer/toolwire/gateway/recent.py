@@ -11,7 +11,7 @@ V = TypeVar("V")
 class Recent(Generic[K, V]):
     """It may be shared between threads."""
 
-    def __init__(self, most_entries: int, most_bytes: int = 0) -> None:
+    def __init__(self, most_entries: int, most_bytes: int) -> None:
         self._most_entries, self._most_bytes = most_entries, most_bytes
         self._entries: OrderedDict[K, tuple[V, int]] = OrderedDict()
         self._bytes = 0
@@ -29,7 +29,7 @@ class Recent(Generic[K, V]):
             self._entries.move_to_end(key)
             return self._entries[key][0]
 
-    def put(self, key: K, value: V, size: int = 0) -> None:
+    def put(self, key: K, value: V, size: int) -> None:
         with self._lock:
             self._remove(key)
             if size > self._most_bytes:

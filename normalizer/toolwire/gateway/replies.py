@@ -13,11 +13,11 @@ from toolwire.jsonio.transit import dumps_or, loads
 from toolwire.limits import MAX_BYTES
 from toolwire.tools.undecodable import unrunnable_name
 from toolwire.wire import EVENT, HISTORY_FORMATS, REPLY
-from toolwire.wire.calls import DONE, with_calls
-from toolwire.wire.format import CallPiece
+from toolwire.wire.calls import DONE, ArgumentPiece, with_calls
 from toolwire.wire.marks import Mark, edited, renamed, renaming
 
 _MOST_HELD = 256
+_SPLITTING_NAMES = [it for it in HISTORY_FORMATS.values() if it.splits_names]
 _Splitter = EventSplitter | ArraySplitter | FrameSplitter
 # By a stream's first byte. A binary frame opens with its length, which is far below 16 MiB.
 _SPLITTERS: dict[bytes, type[_Splitter]] = {b"[": ArraySplitter, b"\0": FrameSplitter}
@@ -85,7 +85,7 @@ class _EventStream:
         self._names, self._edits = original_names, edits
         self._splitter = splitter
         self._held: list[_Event] = []
-        self._growing: dict[str, tuple[_Event, dict[str, Any]]] = {}
+        self._growing: dict[tuple[str, ...], tuple[_Event, dict[str, Any]]] = {}
 
     def feed(self, chunk: bytes) -> bytes:
         relayed = b"".join(map(self._take, self._splitter.feed(chunk)))
@@ -94,7 +94,7 @@ class _EventStream:
     def finish(self) -> bytes:
         """Whatever still waits. A last event that lacks its blank line is treated like any other."""
         relayed = self._take(self._splitter.finish(), is_last=True)
-        self._settle_all()
+        self._settle()
         return relayed + self._release()
 
     def _take(self, raw: bytes, is_last: bool = False) -> bytes:
@@ -111,14 +111,14 @@ class _EventStream:
         restored = edited(data, EVENT, self._edits)
         event = _Event(raw, restored, is_decoded or restored is not data)
         self._held.append(event)
-        for format in HISTORY_FORMATS.values():
-            for piece in format.call_pieces(restored):
-                if piece:
-                    self._follow(piece, event)
-                else:
-                    self._settle_all()
-        if (payload and data is None) or len(self._held) > _MOST_HELD:
-            self._settle_all()
+        formats = _SPLITTING_NAMES if isinstance(restored, dict) else ()
+        found = [it for format in formats for it in format.argument_pieces(restored)]
+        pieces = [it for it in found if isinstance(it, ArgumentPiece)]
+        for piece in pieces:
+            self._follow(piece, event)
+        ends_calls = len(pieces) < len(found)
+        if ends_calls or (payload and data is None) or len(self._held) > _MOST_HELD:
+            self._settle()
         if self._arguments:
             self._take_names_away(self._arguments.unrunnable)
             if self._arguments.may_rename:
@@ -132,8 +132,8 @@ class _EventStream:
             for event in (it for it in self._held if it.raw is raw):
                 event.data, event.changed = renamed(event.data, EVENT, unrunnable_name), True
 
-    def _follow(self, piece: CallPiece, event: _Event) -> None:
-        call, function, has_arguments = piece
+    def _follow(self, piece: ArgumentPiece, event: _Event) -> None:
+        call, function = piece.slot, piece.fields
         if (letters := function.get("name")) and isinstance(letters, str):
             first = self._growing.get(call)
             if first and any(name.startswith(first[1]["name"] + letters) for name in self._names):
@@ -145,19 +145,16 @@ class _EventStream:
         if call in self._growing:
             so_far = self._growing[call][1]["name"]
             may_grow = any(name != so_far and name.startswith(so_far) for name in self._names)
-            if has_arguments or not may_grow:
+            if function.get(piece.key) or not may_grow:
                 self._settle(call)
 
-    def _settle(self, call: str) -> None:
-        if call in self._growing:
+    def _settle(self, slot: tuple[str, ...] = ()) -> None:
+        """Take the name as whole, for each call whose slot starts like this."""
+        for call in [it for it in self._growing if it[: len(slot)] == slot]:
             event, function = self._growing.pop(call)
             if function["name"] in self._names:
                 function["name"] = self._names[function["name"]]
                 event.changed = True
-
-    def _settle_all(self) -> None:
-        for call in list(self._growing):
-            self._settle(call)
 
     def _release(self) -> bytes:
         held, self._held = self._held, []

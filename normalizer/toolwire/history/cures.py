@@ -3,7 +3,7 @@
 No rule of a format calls for these, so they are applied only on request. `order.py` has the cures for roles.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from toolwire.history.changes import ChangeLog
@@ -30,7 +30,7 @@ def cure_content(history: History, remedy: Remedy, log: ChangeLog) -> None:
         add = partial(cures.with_reasoning, without_calls=remedy.all_reasoning)
         _edit(history, add, "added-reasoning", "added the reasoning that the provider needs", log)
     for message in history.messages if refused else ():
-        _drop_fields(message, refused, log)
+        _drop_reasoning(message, refused, log)
 
 
 def cure_last(history: History, remedy: Remedy, log: ChangeLog) -> None:
@@ -66,20 +66,24 @@ def _edit(
             message.rewrite(data)
 
 
-def _drop_fields(message: Message, keys: tuple[str, ...], log: ChangeLog) -> None:
-    if fields := {key: message.data[key] for key in keys if key in message.data and not message.is_item}:
-        log.note("dropped-reasoning", message, "dropped reasoning that the provider refuses", fields)
-        for key in fields:
-            message.remove(key)
+def _drop_fields(owner: Message | Part, keys: Iterable[str], code: str, what: str, log: ChangeLog) -> bool:
+    """Whether it had any of them."""
+    if fields := {key: owner.data[key] for key in keys if key in owner.data}:
+        log.note(code, owner, f"dropped {what} that the provider refuses", fields)
+        owner.replace({key: value for key, value in owner.data.items() if key not in fields})
+    return bool(fields)
+
+
+def _drop_reasoning(message: Message, keys: tuple[str, ...], log: ChangeLog) -> None:
+    if not message.is_item and _drop_fields(message, keys, "dropped-reasoning", "reasoning", log):
         _keep_turn(message)
 
 
-def _drop_optional_fields(message: Message, keys: frozenset[str], log: ChangeLog) -> None:
+def _drop_optional_fields(message: Message, refused: frozenset[str], log: ChangeLog) -> None:
     owners: list[Message | Part] = [*message.parts] if message.is_item else [message, *message.parts]
     for owner in owners:
-        if fields := {key: owner.data[key] for key in own_optional_fields(owner.data) if key in keys}:
-            log.note("dropped-field", owner, "dropped fields that the provider refuses", fields)
-            owner.replace({key: value for key, value in owner.data.items() if key not in fields})
+        keys = [key for key in own_optional_fields(owner.data) if key in refused]
+        _drop_fields(owner, keys, "dropped-field", "fields", log)
 
 
 def _join_text(message: Message, log: ChangeLog) -> None:
@@ -142,7 +146,7 @@ def _drop_signed_thinking(history: History, before: int | None, log: ChangeLog) 
             message.parts = [part for part in message.parts if part.kind != "signed"]
             _keep_turn(message)
         if is_foreign:
-            _drop_fields(message, history.format.cures.signed_keys, log)
+            _drop_reasoning(message, history.format.cures.signed_keys, log)
             _replace_signatures(history, message, log)
     history.messages = kept
 

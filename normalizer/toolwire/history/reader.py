@@ -8,7 +8,7 @@ from typing import Any
 
 from toolwire.errors import InputError, LimitError
 from toolwire.history.size import check_size
-from toolwire.limits import MAX_HISTORY_BYTES, MAX_MESSAGES
+from toolwire.limits import MAX_MESSAGES
 from toolwire.targets import Target, get_target
 from toolwire.targets.history_rules import HistoryRules, strictest
 from toolwire.wire import FORMATS, get_history_format
@@ -34,7 +34,7 @@ def read_history(
     format: str,
     target: str | Target | None,
     continued: bool,
-    max_bytes: int | None = MAX_HISTORY_BYTES,
+    checks_size: bool = True,
 ) -> History:
     wire = get_history_format(format)
     rules = rules_for(wire, target)
@@ -42,8 +42,8 @@ def read_history(
     if len(sources) > MAX_MESSAGES:
         raise LimitError(f"the history is past the limit of {MAX_MESSAGES:,} messages")
     read = _read(sources, wire)
-    if max_bytes is not None:
-        check_size(read, max_bytes)
+    if checks_size:
+        check_size(read)
     _refuse_other_format(read, wire)
     continued = continued or any(map(wire.is_held_call, read))
     return _related(read, wire, rules, continued)

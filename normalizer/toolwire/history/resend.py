@@ -9,7 +9,6 @@ from toolwire.history.checker import last_user_turn
 from toolwire.history.reader import each_message, read_history, rules_for
 from toolwire.history.remedy import ADDED_FIELDS, Remedy
 from toolwire.history.repair import repaired
-from toolwire.limits import MAX_HISTORY_BYTES
 from toolwire.rejections import Cure, Rejection
 from toolwire.targets import Target
 from toolwire.wire import get_history_format
@@ -21,7 +20,7 @@ class Turn:
 
     `remedy` is what to do beyond the normal repair from the start. `request` is the whole body, if it is known.
     `fields` then holds the other members to set in it, under the code of each change.
-    `max_bytes` is None where the history is known to be within the limits on size and nesting.
+    Without `checks_size` the caller bounds the history, and one that nests too deeply raises `RecursionError`.
     """
 
     def __init__(
@@ -34,11 +33,11 @@ class Turn:
         any_error: bool = False,
         remedy: Remedy | None = None,
         request: Json | None = None,
-        max_bytes: int | None = MAX_HISTORY_BYTES,
+        checks_size: bool = True,
     ) -> None:
         # Each repair starts from the caller's messages, so that its pointers lead into them.
         self._messages = list(each_message(messages))
-        self._read = partial(read_history, self._messages, format, target, continued, max_bytes)
+        self._read = partial(read_history, self._messages, format, target, continued, checks_size)
         self._wire = get_history_format(format)
         self._rules = rules_for(self._wire, target)
         self._request, self._any_error = request, any_error

@@ -5,11 +5,11 @@ from typing import Any
 
 from toolwire.errors import LimitError
 from toolwire.jsonio.objects import is_sdk_object
-from toolwire.limits import MAX_NESTING
+from toolwire.limits import MAX_HISTORY_BYTES, MAX_NESTING
 from toolwire.wire.model import Message, as_json
 
 
-def check_size(messages: list[Message], max_bytes: int) -> None:
+def check_size(messages: list[Message]) -> None:
     """Bytes are those of compact JSON in UTF-8, escapes aside. The list of messages is the first level."""
     size = 0
     for message in messages:
@@ -33,5 +33,5 @@ def check_size(messages: list[Message], max_bytes: int) -> None:
                 elif member is not None and (isinstance(member, Mapping) or is_sdk_object(member)):
                     data = as_json(member, message.index, "a value")
                     stack.append(((*data, *data.values()), level + 1))
-            if size > max_bytes:
-                raise LimitError(f"the history is past the limit of {max_bytes >> 20} MiB")
+            if size > MAX_HISTORY_BYTES:
+                raise LimitError(f"the history is past the limit of {MAX_HISTORY_BYTES >> 20} MiB")

@@ -9,6 +9,7 @@ from typing import Any
 from toolwire.inputs.findings import Finding
 from toolwire.jsonio.events import without_event_framing
 from toolwire.jsonio.files import JsonFile
+from toolwire.jsonio.pointers import and_ancestors, step_to
 from toolwire.jsonio.scanner import strict_json
 
 _MOST_FIXES = 3
@@ -50,9 +51,7 @@ def _merged(same: list[Finding]) -> Finding:
 
 def _line(pointer: str, lines: dict[str, int]) -> int | None:
     """What is missing, or lies inside a string of JSON, has the line of the nearest value around it."""
-    while pointer and pointer not in lines:
-        pointer = pointer.rpartition("/")[0]
-    return lines.get(pointer)
+    return next((lines[it] for it in and_ancestors(pointer) if it in lines), None)
 
 
 def lines_by_pointer(text: str, file: JsonFile) -> dict[str, int]:
@@ -65,10 +64,10 @@ def lines_by_pointer(text: str, file: JsonFile) -> dict[str, int]:
             path.pop()
         elif token[0] != "\n":
             if token[2]:
-                path[-1] = json.loads(token[1]).replace("~", "~0").replace("/", "~1")
+                path[-1] = json.loads(token[1])
             elif path and isinstance(path[-1], int):
                 path[-1] += 1
-            lines.setdefault("".join(f"/{step}" for step in path), line)
+            lines.setdefault("".join(map(step_to, path)), line)
             if token[0] in "[{":
                 path.append(-1 if token[0] == "[" else "")
         line += token[0].count("\n")

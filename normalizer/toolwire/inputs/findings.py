@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from toolwire.inputs.shapes import Section
+from toolwire.jsonio.pointers import and_ancestors
 from toolwire.records import Change, Violation
 from toolwire.schema.check import check
 from toolwire.targets import Target
@@ -66,7 +67,7 @@ def _findings(
     for change in changes:
         moved = Change(change.code, base + change.pointer, change.effect, change.message)
         at[change.pointer].append(moved)
-        for pointer in _and_ancestors(change.pointer):
+        for pointer in and_ancestors(change.pointer):
             below[pointer].append(moved)
     # A codec writes every part anew, so most violations have no change of their own.
     encoding = [it for some in at.values() for it in some if it.code == "encoded"]
@@ -75,12 +76,5 @@ def _findings(
         parent = it.pointer.rpartition("/")[0]
         nearest = at[it.pointer] or at[parent][:_MOST_FIXES] + below[it.pointer][:_MOST_FIXES]
         nearest = nearest or encoding
-        nearest = nearest or next((at[p] or below[p] for p in _and_ancestors(parent) if below[p]), [])
+        nearest = nearest or next((at[p] or below[p] for p in and_ancestors(parent) if below[p]), [])
         yield Finding(target.name, tool, base + it.pointer, it.code, it.message, tuple(nearest[:_MOST_FIXES]))
-
-
-def _and_ancestors(pointer: str) -> Iterator[str]:
-    yield pointer
-    while pointer:
-        pointer = pointer.rpartition("/")[0]
-        yield pointer

@@ -31,35 +31,27 @@ class EventSplitter:
 
     @staticmethod
     def data(event: bytes) -> bytes:
-        return event_data(event)
+        return b"\n".join(field[1] for field in map(_DATA.match, event.splitlines()) if field)
 
     @staticmethod
     def with_data(event: bytes, data: bytes) -> bytes:
-        return with_event_data(event, data)
+        """The event with one line of `data` in place of its own, and its other lines as they were."""
+        lines, written = [], False
+        for line in event.splitlines(keepends=True):
+            if not (field := _DATA.match(line)):
+                lines.append(line)
+            elif not written:
+                lines.append(b"data: " + data + line[field.end() :])
+                written = True
+            else:
+                # This line's ending cannot merge with the line after it, as the one before might.
+                lines[-1] = lines[-1].rstrip(b"\r\n") + line[field.end() :]
+        return b"".join(lines)
 
     @staticmethod
     def new_event(like: bytes, type: str, data: bytes) -> bytes:
         """A further event for the stream that `like` is from."""
         return (f"event: {type}\n".encode() if type else b"") + b"data: " + data + b"\n\n"
-
-
-def event_data(event: bytes) -> bytes:
-    return b"\n".join(field[1] for field in map(_DATA.match, event.splitlines()) if field)
-
-
-def with_event_data(event: bytes, data: bytes) -> bytes:
-    """The event with one line of `data` in place of its own, and its other lines as they were."""
-    lines, written = [], False
-    for line in event.splitlines(keepends=True):
-        if not (field := _DATA.match(line)):
-            lines.append(line)
-        elif not written:
-            lines.append(b"data: " + data + line[field.end() :])
-            written = True
-        else:
-            # This line's ending cannot merge with the line after it, as the one before might.
-            lines[-1] = lines[-1].rstrip(b"\r\n") + line[field.end() :]
-    return b"".join(lines)
 
 
 def without_event_framing(text: str) -> str:

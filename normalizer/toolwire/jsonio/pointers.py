@@ -1,6 +1,6 @@
 """JSON Pointers of bounded length. One long name would otherwise be copied for every node under it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _LONGEST = 1024
 # No real pointer holds this, since `~` is always followed by 0 or 1.
@@ -38,6 +38,14 @@ def along(keys: Iterable[str | int]) -> str:
             break
         pointer = longer
     return pointer
+
+
+def and_ancestors(pointer: str) -> Iterator[str]:
+    """The pointer, and then those to each place around it, up to the root."""
+    yield pointer
+    while pointer:
+        pointer = pointer.rpartition("/")[0]
+        yield pointer
 
 
 def step_to(key: str | int) -> str:

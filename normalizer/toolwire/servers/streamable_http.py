@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from toolwire.errors import InputError
-from toolwire.jsonio.events import EventSplitter, event_data
+from toolwire.jsonio.events import EventSplitter
 from toolwire.servers.messages import MAX_OUTPUT_BYTES, Message, RefusedError, ServerError, Warn, messages_in
 
 _FAREWELL_SECONDS = 2.0
@@ -115,9 +115,9 @@ class HttpTransport:
                 for event in splitter.feed(chunk):
                     event = event.removeprefix(codecs.BOM_UTF8)
                     self._note_position(event)
-                    yield from messages_in(event_data(event), self._warn)
+                    yield from messages_in(splitter.data(event), self._warn)
         with suppress(ValueError):
-            json.loads(last := event_data(splitter.finish()))  # Parts of a cut event are no messages.
+            json.loads(last := splitter.data(splitter.finish()))  # Parts of a cut event are no messages.
             yield from messages_in(last, self._warn)
 
     def _note_position(self, event: bytes) -> None:

@@ -1,6 +1,6 @@
 """What became of a tool list, and the way back from the wire."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -79,3 +79,8 @@ def outgoing_names(tools: ToolsResult) -> dict[str, str]:
         if result.original_name not in names or result.wire_name == result.original_name:
             names[result.original_name] = result.wire_name
     return names
+
+
+def without_first(tools: ToolsResult, count: int) -> ToolsResult:
+    """Without the entries that were put first only to reserve their names."""
+    return replace(tools, tools=tools.tools[count:], results=tools.results[count:])

@@ -158,13 +158,9 @@ class Anthropic(HistoryFormat):
         return part
 
     def flaw(self, part: Part, partner: Part | None) -> Flaw | None:
-        data = part.data
-        if part.kind == "result":
-            return None if part.server else _result_flaw(part)
-        if isinstance(data.get("input"), Mapping):
-            return None
-        mended = {**data, "input": reading.arguments_object(data.get("input"))}
-        return Flaw("arguments", "the call's `input` is not an object", mended)
+        if part.kind == "call":
+            return reading.object_flaw(part, "input")
+        return None if part.server else _result_flaw(part)
 
 
 def _classify(part: Part) -> None:

@@ -1,9 +1,12 @@
 """How a format spells the cures that `history/cures.py` applies. Each method gives new data, or None for no change."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from toolwire.wire.model import Json, Message, Part
+
+_SIGNING_MODEL = re.compile(r"gemini-(?:[3-9]|\d\d)", re.IGNORECASE)
 
 
 class Cures:
@@ -57,3 +60,7 @@ class Cures:
 def member(value: Any, key: str) -> Any:
     """A field of a message that has not been read, and so may be an SDK's object or anything else."""
     return value.get(key) if type(value) is dict or isinstance(value, Mapping) else getattr(value, key, None)
+
+
+def names_signing_model(request: Json) -> bool:
+    return bool(_SIGNING_MODEL.search(str(request.get("model"))))

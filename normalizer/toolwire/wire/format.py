@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from toolwire.targets.history_rules import HistoryRules
 from toolwire.wire import reading
@@ -10,14 +10,6 @@ from toolwire.wire.calls import ArgumentPiece, CallsEnd
 from toolwire.wire.curing import Cures
 from toolwire.wire.envelopes import Envelope, Group
 from toolwire.wire.model import Flaw, Json, Message, Part, Role, as_json
-
-
-class CallPiece(NamedTuple):
-    """A stream event's share of a call. `fields` is the object in the event that holds a piece of the `name`."""
-
-    call: str
-    fields: dict[str, Any]
-    has_arguments: bool
 
 
 class Format:
@@ -76,6 +68,8 @@ class HistoryFormat(Format, ABC):
     stored_route = ""
     # A message may not declare a tool under a name that is in use.
     refuses_redeclared_tools = False
+    # A stream may bring a call's name in pieces, each in the `fields` of an `ArgumentPiece`.
+    splits_names = False
     # How it spells reasoning, signatures and items, for the cures that a rejection may ask for.
     cures = Cures()
     # Results are blocks in the next user message, not messages of their own.
@@ -168,8 +162,4 @@ class HistoryFormat(Format, ABC):
 
     def argument_pieces(self, event: dict[str, Any]) -> Iterable[ArgumentPiece | CallsEnd]:
         """What an event adds to the arguments of streamed calls, and which calls it ends."""
-        return ()
-
-    def call_pieces(self, event: Any) -> Iterable[CallPiece | None]:
-        """The pieces of calls in an event, if names may be split over events. `None` ends every call."""
         return ()

@@ -45,6 +45,8 @@ class Part:
     position: int = 0
     id: CallId = ""
     id_field: str = ""
+    # Where a format keeps the fields of a call or result under one key of its block.
+    inner_key: str = ""
     # The tool that a call is for, or that a result says it is from.
     name: str = ""
     # A kind of call that takes its own kind of result.
@@ -79,6 +81,12 @@ class Part:
         return self.id == "" and self.needs_id
 
     @property
+    def inner(self) -> Json:
+        """The fields of a call or result."""
+        key = self.inner_key
+        return as_json(self.data[key], self.index, f"a `{key}`") if key else self.data
+
+    @property
     def content(self) -> Any:
         """What a result says."""
         return self.data.get("content", self.data.get("output"))
@@ -86,9 +94,13 @@ class Part:
     def replace(self, data: Json) -> None:
         self.source = self.data = data
 
+    def with_fields(self, **fields: Any) -> Json:
+        inner = {**self.inner, **fields}
+        return {**self.data, self.inner_key: inner} if self.inner_key else inner
+
     def rename(self, new_id: CallId) -> None:
         self.id = new_id
-        self.replace({**self.data, self.id_field: new_id})
+        self.replace(self.with_fields(**{self.id_field: new_id}))
 
 
 @dataclass(slots=True, eq=False)

@@ -8,7 +8,7 @@ from toolwire.targets.history_rules import HistoryRules, strictest
 from toolwire.wire import reading
 from toolwire.wire.calls import ArgumentPiece, CallsEnd, object_at, opening
 from toolwire.wire.envelopes import Envelope
-from toolwire.wire.format import CallPiece, HistoryFormat
+from toolwire.wire.format import HistoryFormat
 from toolwire.wire.marks import NAMED, By, Mark, in_turns, merged
 from toolwire.wire.model import Flaw, Json, Message, Part, as_json, unreadable
 from toolwire.wire.openai_cures import ChatCures
@@ -46,6 +46,7 @@ class OpenAIChat(HistoryFormat):
         in_turns(_TURN | {"tools": Mark.TOOLS}), _RESULTS, {"tool_choice": CHOICE, "function_call": NAMED}
     )
     refuses_redeclared_tools = True
+    splits_names = True
     takes_string_content = True
     needs_tools = ("tool_choice", "function_call", "parallel_tool_calls")
     reply = {"choices": [{"message": _TURN}]}
@@ -64,18 +65,6 @@ class OpenAIChat(HistoryFormat):
 
     def rules_under(self, target: HistoryRules) -> HistoryRules:
         return strictest(target, HistoryRules(max_id=target.max_chat_id))
-
-    def call_pieces(self, event: Any) -> Iterator[CallPiece | None]:
-        choices = _objects(event, "choices")
-        for choice in choices:
-            delta = choice["delta"] if isinstance(choice.get("delta"), dict) else {}
-            calls = [(call.get("index"), call.get("function")) for call in _objects(delta, "tool_calls")]
-            for index, function in (*calls, (None, delta.get("function_call"))):
-                if isinstance(function, dict):
-                    has_arguments = bool(function.get("arguments"))
-                    yield CallPiece(f"{choice.get('index')}/{index}", function, has_arguments)
-        if any(choice.get("finish_reason") for choice in choices):
-            yield None
 
     def argument_pieces(self, event: dict[str, Any]) -> Iterator[ArgumentPiece | CallsEnd]:
         for choice in _objects(event, "choices"):

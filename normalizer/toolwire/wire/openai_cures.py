@@ -6,12 +6,11 @@ from hashlib import sha256
 from itertools import takewhile
 from typing import Any
 
-from toolwire.wire.curing import Cures, member
+from toolwire.wire.curing import Cures, member, names_signing_model
 from toolwire.wire.model import Json, Message, Part
 from toolwire.wire.placeholders import NO_REASONING, NO_SIGNATURE
 
 _THINKING_MODEL = re.compile(r"thinking|reasoner", re.IGNORECASE)
-_SIGNING_MODEL = re.compile(r"gemini-(?:[3-9]|\d\d)", re.IGNORECASE)
 
 _ID_PREFIXES = {
     "message": "msg",
@@ -74,9 +73,7 @@ class ChatCures(Cures):
         turn = list(takewhile(lambda message: member(message, "role") != "user", reversed(messages)))
         if all(map(_signature, _first_calls(turn))):
             return False
-        return bool(_SIGNING_MODEL.search(str(request.get("model")))) or any(
-            map(_signature, _first_calls(messages))
-        )
+        return names_signing_model(request) or any(map(_signature, _first_calls(messages)))
 
     def signed(self, call: Part) -> Json | None:
         return None if _signature(call.data) else _with_stand_in(call.data)

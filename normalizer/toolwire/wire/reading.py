@@ -64,11 +64,11 @@ def is_blank(block: Json) -> bool:
 
 def identified(part: Part, kind: Kind, id_field: str) -> Part:
     """The part, marked as a call or a result and given the id that it carries."""
-    value = part.data.get(id_field)
+    value = (fields := part.inner).get(id_field)
     if value is not None and not isinstance(value, (str, int)):
         raise unreadable(part.index, f"`{id_field}` is {type_name(value)}, not a string")
     part.kind, part.id_field, part.id = kind, id_field, "" if value is None else value
-    part.name = name_in(part.data)
+    part.name = name_in(fields)
     return part
 
 
@@ -86,6 +86,14 @@ def arguments_object(arguments: Any) -> Any:
         with suppress(ValueError):  # A very long integer.
             value = json.loads(arguments)
     return value if isinstance(value, dict) else {"unparsed_arguments": arguments}
+
+
+def object_flaw(call: Part, name: str) -> Flaw | None:
+    """A call's arguments are an object."""
+    if isinstance(arguments := call.inner.get(name), Mapping):
+        return None
+    mended = call.with_fields(**{name: arguments_object(arguments)})
+    return Flaw("arguments", f"the call's `{name}` is not an object", mended)
 
 
 def arguments_flaw(function: Json) -> Flaw | None:

@@ -170,6 +170,19 @@ def test_each_level_fails_on_its_changes_and_on_worse_ones(capture_file, old, ne
     assert statuses == [int(position >= levels.index(level)) for position in range(3)]
 
 
+def test_a_saved_list_that_has_lost_all_its_tools_is_a_breaking_change(capture_file):
+    capture_file([tool("gone")])
+    result = capture_file([], "--fail-on=breaking")
+    assert (result.exit_code, result.stdout) == (1, "removed  gone\n")
+
+
+def test_a_file_without_a_list_of_tools_is_bad_input(capture, tmp_path):
+    (request := tmp_path / "request.json").write_text('{"messages": []}')
+    result = capture("--file", request)
+    assert result.exit_code == 2
+    assert "holds no list of tools" in result.stderr
+
+
 def test_an_output_schema_is_stored_with_filler_and_compared(capture_file, stored):
     capture_file(giving(taking(a=TEXT | {"description": "Secret."})))
     assert "Secret" not in stored.read_text()

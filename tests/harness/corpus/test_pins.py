@@ -4,17 +4,18 @@ import pytest
 from click.testing import CliRunner
 
 import toolwire
+from toolwire import TARGETS
 from toolwire_harness.cli import main
 from toolwire_harness.corpus import bundled_corpus, save_schema_case
 from toolwire_harness.corpus.cases import corpus_files
-from toolwire_harness.corpus.pins import pin_file
+from toolwire_harness.corpus.pins import Pinner, pin_file
 
 UNION = {"type": "object", "anyOf": [{"required": ["a"]}, {"required": ["b"]}]}
 
 
 @pytest.mark.parametrize("file", list(corpus_files(None)), ids=lambda file: file.name)
 def test_output_is_as_pinned(file):
-    diff = pin_file(bundled_corpus(), file).diff()
+    diff = pin_file(bundled_corpus(), file, Pinner(tuple(TARGETS.values()), by_default=True)).diff()
     assert not diff, "\n".join(["If this is meant, run `toolwire-harness corpus pin`.", *diff[:80]])
 
 

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import toolwire
+from toolwire.schema.model.values import objects_in
 from toolwire_harness.cli import main
 from toolwire_harness.probe import endpoint, run, tasks
 
@@ -58,13 +59,6 @@ def probe(tmp_path):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield invoke
         server.shutdown()
-
-
-def objects_in(value):
-    if isinstance(value, dict):
-        yield value
-    for member in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from objects_in(member)
 
 
 def refusing(is_bad, answer=BAD):

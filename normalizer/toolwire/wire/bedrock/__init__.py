@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from toolwire.targets.history_rules import HistoryRules
+from toolwire.wire import reading
 from toolwire.wire.bedrock import messages
 from toolwire.wire.bedrock.cures import BedrockCures
 from toolwire.wire.calls import ArgumentPiece, CallsEnd, object_at, opening
@@ -55,6 +56,8 @@ class Bedrock(HistoryFormat):
     cures = BedrockCures()
     results_are_blocks = True
     has_setting_messages = False
+    read = staticmethod(messages.read)
+    placeholder = staticmethod(messages.placeholder)
 
     def shows(self, message: Json, block: Json) -> bool:
         return "type" not in block and not block.keys().isdisjoint(
@@ -89,9 +92,6 @@ class Bedrock(HistoryFormat):
         elif "stopReason" in event:
             yield CallsEnd()
 
-    def read(self, source: Any, data: Json, index: int) -> Message:
-        return messages.read(source, data, index)
-
     def relate(self, history: list[Message], continued: bool) -> None:
         messages.find_server_results(history)
 
@@ -99,13 +99,9 @@ class Bedrock(HistoryFormat):
         data = {"role": role, "content": [] if text is None else [{"text": text}]}
         return messages.read(data, data, index)
 
-    def placeholder(self, call: Part) -> Part:
-        return messages.placeholder(call)
-
     def flaw(self, part: Part, partner: Part | None) -> Flaw | None:
-        assert isinstance(part, messages.ToolBlock)
         if part.kind == "call":
-            return messages.call_flaw(part)
+            return reading.object_flaw(part, "input")
         return None if part.server else messages.result_flaw(part)
 
     def blank_flaw(self, result: Part, rules: HistoryRules) -> Flaw | None:

@@ -1,23 +1,19 @@
 """The messages of Bedrock's Converse: a block is an object with one key, which says what it is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from toolwire.jsonio.objects import json_text
 from toolwire.wire import reading
-from toolwire.wire.model import CallId, Flaw, Json, Kind, Message, Part, as_json, type_name, unreadable
+from toolwire.wire.model import Flaw, Json, Kind, Message, Part, as_json, unreadable
 from toolwire.wire.placeholders import NO_CONTENT, NO_RESULT
 
 _KEYS: dict[Kind, str] = {"call": "toolUse", "result": "toolResult"}
 _RESULT_BLOCKS = {"text", "json", "image", "document", "video", "searchResult"}
 
 
-@dataclass(slots=True, eq=False)
 class ToolBlock(Part):
-    @property
-    def inner(self) -> Json:
-        return as_json(self.data[_KEYS[self.kind]], self.index, f"a `{_KEYS[self.kind]}`")
+    __slots__ = ()
 
     @property
     def content(self) -> Any:
@@ -26,13 +22,6 @@ class ToolBlock(Part):
             case [{"json": Mapping() as value}] if len(value) == 1:
                 return next(iter(value.values()))
         return blocks
-
-    def with_fields(self, **fields: Any) -> Json:
-        return {**self.data, _KEYS[self.kind]: {**self.inner, **fields}}
-
-    def rename(self, new_id: CallId) -> None:
-        self.id = new_id
-        self.replace(self.with_fields(toolUseId=new_id))
 
 
 class ConverseMessage(Message):
@@ -62,13 +51,9 @@ def _block(source: Any, index: int, position: int) -> Part:
         raise unreadable(index, "a block with a `type` belongs to another format")
     for kind, key in _KEYS.items():
         if key in data:
-            part = ToolBlock(kind, source, data, index, "content", position)
-            inner = part.inner
-            if not isinstance(given := inner.get("toolUseId"), str | int | None):
-                raise unreadable(index, f"`toolUseId` is {type_name(given)}, not a string")
-            part.id, part.name = "" if given is None else given, reading.name_in(inner)
-            part.server = inner.get("type") == "server_tool_use"
-            return part
+            part = ToolBlock(kind, source, data, index, "content", position, inner_key=key)
+            part.server = part.inner.get("type") == "server_tool_use"
+            return reading.identified(part, kind, "toolUseId")
     return Part(_kind(data, index), source, data, index, "content", position)
 
 
@@ -99,17 +84,12 @@ def find_server_results(messages: list[Message]) -> None:
 
 def placeholder(call: Part) -> Part:
     data = {"toolResult": {"toolUseId": call.id, "content": [{"text": NO_RESULT}], "status": "error"}}
-    return ToolBlock("result", data, data, call.index, "content", id=call.id, server=call.server)
+    result = _block(data, call.index, 0)
+    result.server = call.server
+    return result
 
 
-def call_flaw(call: ToolBlock) -> Flaw | None:
-    if isinstance(arguments := call.inner.get("input"), Mapping):
-        return None
-    mended = call.with_fields(input=reading.arguments_object(arguments))
-    return Flaw("arguments", "the call's `input` is not an object", mended)
-
-
-def result_flaw(result: ToolBlock) -> Flaw | None:
+def result_flaw(result: Part) -> Flaw | None:
     content = result.inner.get("content")
     if not isinstance(content, list | tuple) or not all(map(_is_result_block, content)):
         blocks = [] if content is None else content if isinstance(content, list | tuple) else [content]
@@ -123,13 +103,12 @@ def result_flaw(result: ToolBlock) -> Flaw | None:
 
 
 def empty_flaw(result: Part) -> Flaw | None:
-    assert isinstance(result, ToolBlock)
     if result.inner.get("content"):
         return None
     return Flaw("result-content", "the result has no content", _saying(result, []))
 
 
-def _saying(result: ToolBlock, blocks: list[Json]) -> Json:
+def _saying(result: Part, blocks: list[Json]) -> Json:
     return result.with_fields(content=blocks or [{"text": NO_CONTENT}])
 
 

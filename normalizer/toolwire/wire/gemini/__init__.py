@@ -66,6 +66,9 @@ class Gemini(HistoryFormat):
     has_setting_messages = False
     results_keep_call_order = True
     calls_follow_user = True
+    read = staticmethod(contents.read)
+    relate = staticmethod(contents.ignore_lone_ids)
+    placeholder = staticmethod(contents.placeholder)
 
     def envelope_of(self, tool: Json, tag: Any) -> Envelope | None:
         if tag is None and ("parametersJsonSchema" in tool or "parameters_json_schema" in tool):
@@ -98,23 +101,12 @@ class Gemini(HistoryFormat):
         parts = source if isinstance(source, list) else [source]
         return {"role": "user", "parts": [{"text": it} if isinstance(it, str) else it for it in parts]}
 
-    def read(self, source: Any, data: Json, index: int) -> Message:
-        return contents.read(source, data, index)
-
-    def relate(self, history: list[Message], continued: bool) -> None:
-        contents.ignore_lone_ids(history, continued)
-
     def new_message(self, role: Role, text: str | None, index: int) -> Message:
         parts = [] if text is None else [{"text": text}]
         data = {"role": "model" if role == "assistant" else role, "parts": parts}
         return contents.read(data, data, index)
 
-    def placeholder(self, call: Part) -> Part:
-        assert isinstance(call, contents.Function)
-        return contents.placeholder(call)
-
     def flaw(self, part: Part, partner: Part | None) -> Flaw | None:
-        assert isinstance(part, contents.Function)
         return (contents.call_flaw if part.kind == "call" else contents.response_flaw)(part, partner)
 
     def blank_flaw(self, result: Part, rules: HistoryRules) -> Flaw | None:

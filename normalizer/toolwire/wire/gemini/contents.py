@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from toolwire.wire import reading
-from toolwire.wire.model import CallId, Flaw, Json, Kind, Message, Part, Role, as_json, type_name, unreadable
+from toolwire.wire.model import CallId, Flaw, Json, Kind, Message, Part, Role, as_json, unreadable
 from toolwire.wire.placeholders import NO_NAME, NO_RESULT
 
 CALL_KEYS = ("functionCall", "function_call")
@@ -17,15 +16,10 @@ _PIECE_KEYS = ("partialArgs", "partial_args", "willContinue", "will_continue")
 _ROLES: dict[str, Role] = reading.ROLES | {"model": "assistant", "function": "user", "tool": "user"}
 
 
-@dataclass(slots=True, eq=False)
 class Function(Part):
-    """A call or a response, whose own fields stand under `inner_key`."""
+    """A call or a response."""
 
-    inner_key: str = ""
-
-    @property
-    def inner(self) -> Json:
-        return as_json(self.data[self.inner_key], self.index, f"a `{self.inner_key}`")
+    __slots__ = ()
 
     @property
     def content(self) -> Any:
@@ -35,16 +29,9 @@ class Function(Part):
             return next(iter(response.values()), None)
         return self.inner
 
-    def with_fields(self, **fields: Any) -> Json:
-        return {**self.data, self.inner_key: {**self.inner, **fields}}
-
     def replace(self, data: Json) -> None:
         Part.replace(self, data)
         self.name = reading.name_in(self.inner)
-
-    def rename(self, new_id: CallId) -> None:
-        self.id = new_id
-        self.replace(self.with_fields(id=new_id))
 
 
 class Content(Message):
@@ -86,11 +73,8 @@ def _part(source: Any, index: int, position: int) -> Part:
         return Part(kind, source, data, index, "parts", position)
     kind = "call" if key in CALL_KEYS else "result"
     part = Function(kind, source, data, index, "parts", position, needs_id=False, inner_key=key)
-    inner = part.inner
-    if not isinstance(given := inner.get("id"), str | int | None):
-        raise unreadable(index, f"`id` is {type_name(given)}, not a string")
-    part.id, part.name = "" if given is None else given, reading.name_in(inner)
-    if kind == "call" and not part.name and (is_signed(data) or key_in(inner, *_PIECE_KEYS)):
+    reading.identified(part, kind, "id")
+    if kind == "call" and not part.name and (is_signed(data) or key_in(part.inner, *_PIECE_KEYS)):
         raise unreadable(index, "a call without a name is signed, or is one piece of a streamed call")
     return part
 
@@ -104,7 +88,7 @@ def is_signed(data: Json) -> bool:
     return any(map(data.get, SIGNATURE_KEYS))
 
 
-def ignore_lone_ids(contents: list[Message], continued: bool) -> None:
+def ignore_lone_ids(history: list[Message], continued: bool) -> None:
     """Pair by name where only one side has ids, as the API does.
 
     google-genai answers a call that has an id without one, and Gemini CLI makes up an id for the response alone.
@@ -112,7 +96,7 @@ def ignore_lone_ids(contents: list[Message], continued: bool) -> None:
     steps: defaultdict[tuple[int, str], tuple[list[Part], list[Part]]] = defaultdict(lambda: ([], []))
     surplus: Counter[CallId] = Counter()  # Of calls over responses.
     step, before = 0, ""
-    for content in contents:
+    for content in history:
         step += content.role == "assistant" != before
         before = content.role
         for part in content.parts:
@@ -132,27 +116,23 @@ def ignore_lone_ids(contents: list[Message], continued: bool) -> None:
                 break
 
 
-def placeholder(call: Function) -> Function:
+def placeholder(call: Part) -> Part:
     key = RESPONSE_KEYS[CALL_KEYS.index(call.inner_key)]
     ids = {} if call.id == "" else {"id": call.id}
-    data = {key: {**ids, "name": call.name, "response": {"error": NO_RESULT}}}
-    return Function(
-        "result", data, data, call.index, "parts", id=call.id, name=call.name, needs_id=False, inner_key=key
-    )
+    return _part({key: {**ids, "name": call.name, "response": {"error": NO_RESULT}}}, call.index, 0)
 
 
-def call_flaw(call: Function, response: Part | None) -> Flaw | None:
+def call_flaw(call: Part, response: Part | None) -> Flaw | None:
     if not call.name:
         name = (response and response.name) or NO_NAME
         return Flaw("missing-name", "the call has no name", call.with_fields(name=name))
     # A signature may cover any of the call.
-    if is_signed(call.data) or isinstance(arguments := call.inner.get("args"), Mapping | None):
+    if is_signed(call.data) or call.inner.get("args") is None:
         return None
-    mended = call.with_fields(args=reading.arguments_object(arguments))
-    return Flaw("arguments", "the call's `args` is not an object", mended)
+    return reading.object_flaw(call, "args")
 
 
-def response_flaw(result: Function, call: Part | None) -> Flaw | None:
+def response_flaw(result: Part, call: Part | None) -> Flaw | None:
     # Under its call's id, any name will do.
     if call and not (result.name and (call.name in ("", result.name) or result.id == call.id != "")):
         mended = result.with_fields(name=call.name or NO_NAME)

@@ -1,10 +1,9 @@
 """Gemini's thought signatures, and the stand-in that the API takes for a lost one."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
-from toolwire.wire.curing import Cures, member
+from toolwire.wire.curing import Cures, member, names_signing_model
 from toolwire.wire.gemini.contents import (
     CALL_KEYS,
     RESPONSE_KEYS,
@@ -16,8 +15,6 @@ from toolwire.wire.gemini.contents import (
 from toolwire.wire.model import Json, Part
 from toolwire.wire.placeholders import NO_SIGNATURE
 
-_SIGNING_MODEL = re.compile(r"gemini-(?:[3-9]|\d\d)", re.IGNORECASE)
-
 
 class GeminiCures(Cures):
     def lacks_signature(self, messages: Sequence[Any], request: Json) -> bool:
@@ -25,10 +22,8 @@ class GeminiCures(Cures):
             parts = _parts(content)
             call = next((part for part in parts if _has(part, CALL_KEYS)), None)
             if call is not None and not _has(call, SIGNATURE_KEYS):
-                is_named = _SIGNING_MODEL.search(str(request.get("model")))
-                return bool(is_named) or any(
-                    _has(it, SIGNATURE_KEYS) for one in messages for it in _parts(one)
-                )
+                every_part = (it for one in messages for it in _parts(one))
+                return names_signing_model(request) or any(_has(it, SIGNATURE_KEYS) for it in every_part)
             if role_named(member(content, "role")) == "user" and not any(
                 _has(part, RESPONSE_KEYS) for part in parts
             ):

@@ -7,6 +7,7 @@ from typing import Any
 
 from toolwire.jsonio.numbers import Verbatim
 from toolwire.jsonio.transit import dumps_or
+from toolwire.wire.calls import object_at
 from toolwire.wire.mcp.malformed import log, well_formed_tools, with_object_properties
 
 FIRST_PAGE = b"null"
@@ -28,8 +29,7 @@ class Connection:
     _cursors: dict[Any, bytes] = field(default_factory=dict)  # Of each `tools/list` that is under way.
 
     def from_client(self, message: dict[str, Any]) -> dict[str, Any]:
-        method, id, params = message.get("method"), message.get("id"), message.get("params")
-        params = params if isinstance(params, dict) else {}
+        method, id, params = message.get("method"), message.get("id"), object_at(message, "params")
         if (name := called_name(message)) is not None:
             given = {} if params.get("arguments") is None else params["arguments"]
             original, arguments = self.rewrite_call(name, given)
@@ -71,11 +71,8 @@ class Connection:
 
 def called_name(message: Any) -> str | None:
     """The tool that a message calls, if it is a call."""
-    params = (
-        message.get("params") if isinstance(message, dict) and message.get("method") == "tools/call" else None
-    )
-    name = params.get("name") if isinstance(params, dict) else None
-    return name if isinstance(name, str) else None
+    name = object_at(message, "params").get("name")
+    return name if isinstance(name, str) and message.get("method") == "tools/call" else None
 
 
 def list_request(id: str, call: dict[str, Any], cursor: Any) -> dict[str, Any]:
@@ -102,9 +99,7 @@ def tool_error(call: dict[str, Any], text: str) -> dict[str, Any] | None:
 
 def callers_of(tool: Any) -> tuple[bool, bool]:
     """Whether the model calls a tool, and whether the server's own page does (MCP Apps)."""
-    meta = tool.get("_meta") if isinstance(tool, dict) else None
-    page = meta.get("ui") if isinstance(meta, dict) else None
-    if not isinstance(page, dict):
+    if not isinstance(page := object_at(tool, "_meta").get("ui"), dict):
         return True, False
     visibility = page.get("visibility")
     return ("model" in visibility, "app" in visibility) if isinstance(visibility, list) else (True, True)
@@ -119,7 +114,7 @@ def next_cursor(reply: dict[str, Any]) -> Any:
 
 
 def _lists_tools(reply: dict[str, Any]) -> bool:
-    return isinstance(result := reply.get("result"), dict) and isinstance(result.get("tools"), list)
+    return isinstance(object_at(reply, "result").get("tools"), list)
 
 
 def _cursor(value: Any) -> bytes:
