@@ -43,10 +43,11 @@ class CallsEnd(NamedTuple):
 
 
 def opening(fields: dict[str, Any], id: Any, arguments: Any = None, as_text: bool = True) -> Call:
-    id, name, namespace = (
-        it if isinstance(it, str) else "" for it in (id, fields.get("name"), fields.get("namespace"))
-    )
-    return Call(id, name, namespace, arguments, as_text)
+    return Call(_text(id), _text(fields.get("name")), _text(fields.get("namespace")), arguments, as_text)
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else ""
 
 
 def object_at(value: Any, *keys: str) -> dict[str, Any]:
