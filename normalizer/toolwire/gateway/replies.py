@@ -111,12 +111,13 @@ class _EventStream:
         restored = edited(data, EVENT, self._edits)
         event = _Event(raw, restored, is_decoded or restored is not data)
         self._held.append(event)
-        formats = _SPLITTING_NAMES if isinstance(restored, dict) else ()
-        found = [it for format in formats for it in format.argument_pieces(restored)]
-        pieces = [it for it in found if isinstance(it, ArgumentPiece)]
-        for piece in pieces:
-            self._follow(piece, event)
-        ends_calls = len(pieces) < len(found)
+        ends_calls = False
+        for format in _SPLITTING_NAMES if isinstance(restored, dict) else ():
+            for piece in format.argument_pieces(restored):
+                if isinstance(piece, ArgumentPiece):
+                    self._follow(piece, event)
+                else:
+                    ends_calls = True
         if ends_calls or (payload and data is None) or len(self._held) > _MOST_HELD:
             self._settle()
         if self._arguments:
