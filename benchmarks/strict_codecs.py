@@ -16,6 +16,8 @@ import toolwire
 from toolwire_harness.corpus import load_cases
 
 CAPTURED = Path(__file__).parent.parent / "corpus" / "captured"
+# This tokenizer comes inside a package, so nothing is downloaded.
+TOKENIZER = Tekkenizer.from_file(str(files("mistral_common") / "data" / "tekken_240911.json"))
 ROUNDS = 3
 ROW = {
     "type": "object",
@@ -49,14 +51,12 @@ def decoding_growth(target: str) -> float:
     return statistics.median(ratios)
 
 
+def tokens(schema: Any, guidance: str = "") -> int:
+    text = json.dumps(schema, ensure_ascii=False, separators=(",", ":")) + guidance
+    return len(TOKENIZER.encode(text, bos=False, eos=False))
+
+
 def main() -> None:
-    # This tokenizer comes inside a package, so nothing is downloaded.
-    tokenizer = Tekkenizer.from_file(str(files("mistral_common") / "data" / "tekken_240911.json"))
-
-    def tokens(schema: Any, guidance: str = "") -> int:
-        text = json.dumps(schema, ensure_ascii=False, separators=(",", ":")) + guidance
-        return len(tokenizer.encode(text, bos=False, eos=False))
-
     schemas = [case.schema for case in load_cases([CAPTURED])]
     sizes = [tokens(schema) for schema in schemas]
     print(f"{len(schemas):,} tools; each figure is a ratio, and the schema's tokens include the guidance\n")

@@ -7,6 +7,7 @@ from toolwire.errors import InputError
 from toolwire.records import Change, Violation
 from toolwire.schema.check import examine
 from toolwire.schema.fit import fit
+from toolwire.schema.lower.ration import ration
 from toolwire.schema.lower.walk import lower
 from toolwire.schema.model.document import Log
 from toolwire.schema.read.intent import may_be_closed_by_a_client
@@ -54,7 +55,7 @@ def normalize(
     if not (violations or any(change.code == "root-opened" for change in log.changes)):
         return Result(plain)
     document.keeps_fields = keep_fields or profile.closes_by_default
-    document = lower(document, profile, log, assume_types)
+    document = lower(ration(document, profile, log), profile, log, assume_types)
     final = fit(document, profile, log)
     guidance = "\n\n".join(final.document.guidance)
     return Result(final.wire, guidance, tuple(final.log.changes), tuple(final.violations))

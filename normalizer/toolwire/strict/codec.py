@@ -123,7 +123,7 @@ def _attempt(
     if not keep_extras and _lost_unevaluated_keys(context):
         return _attempt(document, target, True, allowance, log)
     try:
-        wire, is_small = render(Slot(root.form, Prose(root.prose.keywords)), target)
+        wire, is_small = render(Slot(root.form, Prose(root.prose.keywords)), context, target)
         # The builder keeps to the rules of a built-in target, but learns of its limits only by trying.
         is_safe = is_small and target.name in STRICT_NAMES and get_target(target.name) is target
         broken = {} if is_safe else {found.code: found.message for found in examine(wire, target)[1]}

@@ -11,15 +11,18 @@ from typing import Any, NamedTuple
 
 from toolwire.arguments.validator import meets
 from toolwire.jsonio.decoders import STRICT
+from toolwire.schema.model.document import Node
+from toolwire.schema.model.keywords import TYPE_NAMES
 from toolwire.schema.model.typesets import Types, as_types, names_of
 from toolwire.schema.model.values import canonical, compact, type_of
-from toolwire.schema.prose.wording import clip, listing
+from toolwire.schema.prose.wording import Definitions, clip, describe, listing
 from toolwire.strict.prose import NO_PROSE, Prose
 
 Steps = Generator[tuple["Form", Any, Any], Any, Any]
 
 _SHOWN_LENGTH = 80
 _LIST_LENGTH = 400
+_SHAPE_LENGTH = 700
 
 
 class MismatchError(Exception):
@@ -155,10 +158,18 @@ class Choice(Form):
 
 
 class Text(Form):
-    """A value whose shape the mode cannot say, as JSON text in a string."""
+    """A value whose shape the mode cannot say, as JSON text in a string. `shapes` are said in words."""
 
-    def __init__(self, types: Types) -> None:
-        self.types, self.constraints = types, {}
+    def __init__(self, types: Types, shapes: list[Node]) -> None:
+        self.types, self.constraints, self._shapes = types, {}, shapes
+        kinds = "Any value" if types == TYPE_NAMES else " or ".join(names_of(types)).capitalize()
+        self.kinds = f"{kinds} as JSON text"
+
+    def in_words(self, definitions: Definitions, told: dict[str, str] | None = None, path: str = "") -> str:
+        if not self._shapes:
+            return f"{self.kinds}."
+        schema = self._shapes[0] if len(self._shapes) == 1 else {"anyOf": self._shapes}
+        return f"{self.kinds}: {describe(schema, definitions, _SHAPE_LENGTH, told, path)}."
 
     def encode(self, value: Any) -> Any:
         if type_of(value) not in self.types:

@@ -6,7 +6,7 @@ from typing import Any, TypeGuard
 from toolwire.schema.lower.context import Context
 from toolwire.schema.model.document import Node, Schema
 from toolwire.schema.model.keywords import TYPE_NAMES
-from toolwire.schema.model.typesets import as_types, is_unconstrained, names_of
+from toolwire.schema.model.typesets import as_types, is_unconstrained
 from toolwire.schema.model.values import compact
 from toolwire.schema.prose import wording
 from toolwire.strict.constraints import restated, surviving
@@ -20,7 +20,6 @@ CONTAINERS = ("object", "array")
 
 _BARE_KEYWORDS = frozenset({"type", "description", "title", "default"})
 _BARE_FORMS = {name: Scalar(name, {}) for name in ("string", "number", "integer", "boolean")}
-_TEXT_NOTE_LENGTH = 700
 _LABELS_NOTE_LENGTH = 500
 
 
@@ -71,23 +70,19 @@ class Leaves:
 
     def text(self, options: Options, cut: bool = False) -> Slot:
         """One string for all these variants, described in words."""
-        form, prose = Text(as_types(variant.type for variant in options)), NO_PROSE
+        limited = [variant.node for variant in options if not _says_only_its_type(variant.node)]
+        form, prose = Text(as_types(variant.type for variant in options), limited), NO_PROSE
         for variant, said in options.items():
             prose = prose.over(said).over(variant.prose)
             values = wording.described_as(variant.node.get("additionalProperties"), self._context.definitions)
             prose = prose.noting(values and f"Each value: {values}")
-        kinds = "Any value" if form.types == TYPE_NAMES else " or ".join(names_of(form.types)).capitalize()
-        note = f"{kinds} as JSON text"
-        if limited := [variant.node for variant in options if not _says_only_its_type(variant.node)]:
-            schema = limited[0] if len(limited) == 1 else {"anyOf": limited}
-            note += f": {wording.describe(schema, self._context.definitions, _TEXT_NOTE_LENGTH)}"
         self._context.log.record(
             "json-text",
             next(iter(options)).node,
             "widened" if limited else "exact",
             "the value travels as JSON text",
         )
-        form.cut, form.prose = cut, NO_PROSE.noting(f"{note}.")
+        form.cut, form.prose = cut, NO_PROSE.noting(form.in_words(self._context.definitions))
         return Slot(form, prose)
 
 

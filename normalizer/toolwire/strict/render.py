@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from toolwire.schema.lower.context import Context
 from toolwire.schema.model import strict_refusals
 from toolwire.schema.model.document import ROOT
-from toolwire.schema.model.values import type_of
+from toolwire.schema.model.values import compact, type_of
 from toolwire.schema.prose import wording
+from toolwire.strict.brevity import Said, say_once
 from toolwire.strict.forms import Choice, Form, List, Scalar, Slot, Struct, Text
 from toolwire.strict.names import unused, word
 from toolwire.strict.prose import NO_PROSE, Prose
@@ -21,22 +23,27 @@ _SHORT_ENUM = 4
 # Every built-in target takes this many characters, and the thousand enum members that fit in them.
 _SMALL = 15_000
 _BYTES_PER_MEMBER = 15
+# An encoding of this size that has grown this many times says each thing only once.
+_WORDY, _GROWTH = 6_000, 2
 
 
 class TooManyCopiesError(Exception):
     """The shared parts, written out at each use, would be too large."""
 
 
-def render(root: Slot, target: Target) -> tuple[Wire, bool]:
+def render(root: Slot, context: Context, target: Target) -> tuple[Wire, bool]:
     """The wire schema, and whether it is so small that no built-in target's limit can matter."""
     renderer = _Renderer(root.form, target)
     wire = renderer.document(root)
+    if renderer.size > _WORDY and len(compact(wire)) > _GROWTH * len(compact(context.document.export())):
+        say_once(wire, renderer.said, context.definitions)
     return wire, "$defs" not in wire and renderer.size < _SMALL
 
 
 class _Renderer:
     def __init__(self, root: Form, target: Target) -> None:
         self.size = 0  # Roughly the bytes written.
+        self.said: dict[str, Said] = {}
         self._target = target
         self._uses = {root: 1}
         forms = [root]
@@ -161,8 +168,10 @@ class _Renderer:
                 unsaid.append(keyword)
         if unsaid:
             notes = (*notes, wording.note(keywords, unsaid, {}))
-        if notes and any(notes):
-            wire["description"] = " ".join(filter(None, (wire.get("description"), *notes)))
+        if "description" in wire or any(notes):
+            said = Said(wire.get("description", ""), notes, form)
+            wire["description"] = text = " ".join(filter(None, (said.authors, *notes)))
+            self.said[text] = said
         return wire
 
     def _shows_as_it_is(self, default: Any, form: Form) -> bool:

@@ -216,6 +216,12 @@ class Target(CodecRules):
         "A `$ref` is `#` or `#/$defs/NAME` with a plain name. It does not stand beside `anyOf`, directly under "
         "a nested `not`, `then`, `contains` or the like, as a `patternProperties` value, or inside data.",
     )
+    needs_tagged_definitions: bool = rule(
+        False,
+        "ref-form",
+        "A `$ref` is `#/$defs/NAME`. A definition's name is words of letters and digits, each followed by `_`, and "
+        "then six hexadecimal digits that tell it from another tool's.",
+    )
     refuses_slash_in_definitions: bool = rule(
         False, "slash-in-definition", "No key inside `$defs` holds `/`."
     )
@@ -371,6 +377,7 @@ class Target(CodecRules):
         """Whether some rule looks through references, which it can do only in the form `#/$defs/NAME`."""
         return bool(
             self.needs_plain_refs
+            or self.needs_tagged_definitions
             or self.refuses_shared_keywords
             or self.needs_bare_unions
             or self.needs_terminating_refs

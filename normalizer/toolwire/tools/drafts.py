@@ -1,6 +1,8 @@
 """Rewrite one tool, apart from its name: widened, or encoded for a strict mode."""
 
 import copy
+import hashlib
+import marshal
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -68,7 +70,7 @@ def _moves(envelope: Envelope, destination: Envelope | None) -> bool:
     return destination is not None and envelope.is_convertible and destination.format != envelope.format
 
 
-def draft_tool(tool: Tool, destination: Envelope | None, target: Target, options: dict[str, bool]) -> Draft:
+def draft_tool(tool: Tool, destination: Envelope | None, target: Target, rewriter: "Rewriter") -> Draft:
     if tool.envelope is None:
         return Draft()
     reading = read_tool(tool, tool.envelope, (tool.is_function and destination) or tool.envelope, target)
@@ -85,7 +87,7 @@ def draft_tool(tool: Tool, destination: Envelope | None, target: Target, options
         )
     if is_fixed(tool, destination, target):
         return Draft(reading.description, reading.schema, original=reading.schema)
-    draft = _rewritten(reading, target if is_in_mode else without_mode(target), options)
+    draft = _rewritten(reading, target if is_in_mode else without_mode(target), rewriter)
     if is_in_mode:
         _enter_mode(draft, tool, destination or tool.envelope, target)
         _encode_examples(draft, tool, destination)
@@ -146,7 +148,7 @@ def keep_to_budget(
     earlier: Sequence[Codec],
     destination: Envelope | None,
     target: Target,
-    options: dict[str, bool],
+    rewriter: "Rewriter",
 ) -> None:
     """Draft anew, widened, the tools that have no room."""
     candidates = {index: draft.codec.schema for index, draft in enumerate(drafts) if draft.codec}
@@ -155,7 +157,7 @@ def keep_to_budget(
         assert tool.envelope
         envelope = destination or tool.envelope
         draft = drafts[index] = _rewritten(
-            read_tool(tool, tool.envelope, envelope, widening), widening, options
+            read_tool(tool, tool.envelope, envelope, widening), widening, rewriter
         )
         draft.schema = draft.schema or {"type": "object", "properties": {}}
         draft.strict = False if envelope.takes_strict else None
@@ -172,11 +174,29 @@ def rewrite_schema(
     return normalize(schema, target=target, **options)
 
 
-def _rewritten(reading: Reading, target: Target, options: dict[str, bool]) -> Draft:
+class Rewriter:
+    """Rewrites the schemas of one list, each once: generated servers give many tools the same one."""
+
+    def __init__(self, options: dict[str, bool]) -> None:
+        self._options = options
+        self._results: dict[tuple[bytes, Target], Result | Codec] = {}
+
+    def result(self, schema: Any, target: Target) -> Result | Codec:
+        try:
+            # Unlike `==`, this tells 1 from true and sees the order of keys.
+            key = hashlib.sha256(marshal.dumps(schema)).digest(), target
+        except ValueError:  # It holds objects of other classes.
+            return rewrite_schema(schema, target, **self._options)
+        if key not in self._results:
+            self._results[key] = rewrite_schema(schema, target, **self._options)
+        return self._results[key]
+
+
+def _rewritten(reading: Reading, target: Target, rewriter: Rewriter) -> Draft:
     draft = Draft(reading.description)
     if reading.schema is not None:
         try:
-            result = rewrite_schema(reading.schema, target, **options)
+            result = rewriter.result(reading.schema, target)
         except ToolwireError as error:
             reading.give_up(error)
             result = rewrite_schema(reading.schema, target)

@@ -12,7 +12,7 @@ from typing import Any
 from toolwire.errors import InputError
 from toolwire.jsonio.objects import is_sdk_object, sdk_dict
 from toolwire.wire import BUILT_IN_KEYS
-from toolwire.wire.envelopes import Envelope
+from toolwire.wire.envelopes import Envelope, Group
 from toolwire.wire.mcp import MCP
 from toolwire.wire.recognition import detect_envelope, detect_group
 
@@ -51,7 +51,9 @@ class Tool:
 
     @property
     def strict(self) -> bool:
-        return self.is_function and any(it.get("strict") is True for it in (self.definition, self.entry))
+        return self.is_function and (
+            self.definition.get("strict") is True or self.entry.get("strict") is True
+        )
 
     @property
     def is_programmatic(self) -> bool:
@@ -83,14 +85,16 @@ class Listing:
             advice = "; pass its `tools`" if holds_them else ""
             raise InputError(f"tools must be a list of tools, not {type(tools).__name__}{advice}")
         self._entries = [plain(entry) for entry in tools]
-        found = [tool for index, entry in enumerate(self._entries) for tool in _tools_in(entry, f"/{index}")]
+        self._groups = [detect_group(entry) for entry in self._entries]
+        entries = list(enumerate(zip(self._entries, self._groups, strict=True)))
+        found = [tool for index, (entry, group) in entries for tool in _tools_in(entry, group, f"/{index}")]
         flat = (tool.envelope for tool in found if tool.envelope and not tool.envelope.definition_key)
         usual = next((it for it in flat if it.is_convertible), usual)
         self.tools = [replace(tool, envelope=usual) if _is_bare_name(tool) else tool for tool in found]
         self.namespaces = [
             Tool(f"/{index}", entry, group.own_envelope)
-            for index, entry in enumerate(self._entries)
-            if (group := detect_group(entry)) and group.own_envelope
+            for index, (entry, group) in entries
+            if group and group.own_envelope
         ]
 
     def regroup(self, rewritten: Iterable[Any], namespaces: Iterable[Any]) -> list[Any]:
@@ -99,9 +103,9 @@ class Listing:
         return [
             (next(renamed) if group.own_envelope else entry)
             | {group.key: [next(remaining) for _ in entry[group.key]]}
-            if (group := detect_group(entry))
+            if group
             else next(remaining)
-            for entry in self._entries
+            for entry, group in zip(self._entries, self._groups, strict=True)
         ]
 
     def flatten(self, rewritten: Iterable[Any], envelope: Envelope) -> list[Any]:
@@ -136,8 +140,7 @@ def plain(value: Any) -> Any:
     return dict(value) if isinstance(value, Mapping) else value
 
 
-def _tools_in(entry: Any, pointer: str) -> list[Tool]:
-    group = detect_group(entry)
+def _tools_in(entry: Any, group: Group | None, pointer: str) -> list[Tool]:
     members = {pointer: entry}
     if group:
         members = {f"{pointer}/{group.key}/{index}": plain(it) for index, it in enumerate(entry[group.key])}

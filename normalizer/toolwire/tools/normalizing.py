@@ -19,6 +19,7 @@ from toolwire.tools.checking import (
 from toolwire.tools.definitions import separate_definitions
 from toolwire.tools.drafts import (
     Draft,
+    Rewriter,
     draft_tool,
     is_fixed,
     is_marked,
@@ -79,7 +80,8 @@ def normalize_listing(
     loses_marks = unmark_mixed and not target.needs_codec and bool(mark_violations(listed, target))
     listed = [it.unmarked() for it in listed] if loses_marks else listed
     targeted = [(it, target_of(it, destination, target, encode_marked)) for it in listed]
-    drafts = [draft_tool(tool, destination, own, options) for tool, own in targeted]
+    rewriter = Rewriter(options)
+    drafts = [draft_tool(tool, destination, own, rewriter) for tool, own in targeted]
     for given, draft in zip(listing.tools, drafts, strict=True):
         if loses_marks and given.strict:
             message = (
@@ -87,7 +89,7 @@ def normalize_listing(
             )
             draft.changes.append(Change("strict-mark", "", "exact", message))
     if has_budget(target):
-        keep_to_budget(listed, drafts, earlier, destination, target, options)
+        keep_to_budget(listed, drafts, earlier, destination, target, rewriter)
     if target.needs_distinct_definitions:
         separate_definitions(listed, drafts)
     if target.max_tool_description:

@@ -90,6 +90,11 @@ EDGES = {
         tool(array(items=ref("A")), **defs(A=STRING)),
         tool(array(contains=ref("A")), **defs(A=STRING)),
     ),
+    "needs_tagged_definitions": (
+        True,
+        tool(ref("A_01abef"), **defs(A_01abef=STRING)),
+        tool(ref("A"), **defs(A=STRING)),
+    ),
     "refuses_slash_in_definitions": (True, obj(**{"a/b": STRING}), obj() | defs(A=obj(**{"a/b": STRING}))),
     "needs_terminating_refs": (True, tool(ref("A"), **defs(A=LOOP)), LOOP | defs(A=LOOP)),
     "needs_optional_cycles": (

@@ -31,9 +31,7 @@ def test_siblings_are_ignored_up_to_draft_7():
 
 def test_a_reference_that_conforms_stays_beside_a_part_that_does_not():
     schema = obj(a=ref("A"), b={"enum": [1]}) | defs(A=STRING, Unused=INTEGER)
-    assert normalized(schema).schema == obj(a=ref("A"), b={"type": "integer", "enum": [1]}) | defs(
-        A=STRING, Unused=INTEGER
-    )
+    assert normalized(schema).schema == obj(a=ref("A"), b={"type": "integer", "enum": [1]}) | defs(A=STRING)
 
 
 def test_recursive_definitions_stay_references():

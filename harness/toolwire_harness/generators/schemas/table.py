@@ -42,7 +42,7 @@ _VALID: tuple[tuple[Callable[[Dice], Node], str], ...] = (
     (objects.extended, f"{_KEYWORDS} {_MERGING} open_name_pattern"),
     (objects.rivals, "closes_by_default"),
     (objects.oddly_named, "reserved_property_names top_level_name_pattern refuses_braces_in_names"),
-    (references.addressed, "needs_plain_refs root_refuses"),
+    (references.addressed, "needs_plain_refs needs_tagged_definitions root_refuses"),
     (references.shared, f"refuses_shared_keywords {_MERGING}"),
     (references.cyclic, "needs_terminating_refs needs_optional_cycles refuses_recursion"),
     (sizes.heavy, "max_bytes"),

@@ -13,7 +13,7 @@ from toolwire_harness.spec.index import Index
 
 _BYTES_FOR_TYPES = 150  # what a node without a type may take once it lists them all
 # About half of what a rewrite may be expected to copy, and to follow.
-_MOST_COPIED, _MOST_LEVELS = 30_000, 28
+_MOST_COPIED, _MOST_INLINED, _MOST_LEVELS = 30_000, 3_500, 28
 
 
 class _Size(NamedTuple):
@@ -45,8 +45,12 @@ class Pressure:
     def on_parts(self, target: Target) -> bool:
         """Then a nested part may be cut back to its type, or put in words."""
         has_tuple = any("prefixItems" in node and "items" in node for node in self._index.nodes)
+        inlines = not target.refused_keywords.isdisjoint(("$ref", "$defs"))
         return (
-            self.on_counts(target) or self.on_recursion(target) or (has_tuple and target.items_cover_prefix)
+            self.on_counts(target)
+            or self.on_recursion(target)
+            or (has_tuple and target.items_cover_prefix)
+            or (inlines and self._size.bytes > max(self._written, _MOST_INLINED))
         )
 
     def on_counts(self, target: Target) -> bool:

@@ -63,7 +63,7 @@ def examine(schema: Any, target: Target, surveyor: type[Survey] = Survey) -> tup
         check_references(survey)
     if (
         target.closes_by_default
-        and type(schema) is dict
+        and survey.has_tolerant_object
         and _UNREADABLE.isdisjoint(v.code for v in survey.violations)
     ):
         survey.violations += of_shared_objects({ref: part.node for ref, part in survey.definitions.items()})

@@ -12,8 +12,10 @@ from toolwire.targets import Target
 
 
 def value(node: Node, site: Site, target: Target) -> Broken:
-    keywords = (keyword for keyword in grammar_refusals.VALUED if keyword in node)
-    return next(filter(None, (grammar_refusals.of_value(node, key, target) for key in keywords)), None)
+    for keyword in grammar_refusals.VALUED:
+        if keyword in node and (broken := grammar_refusals.of_value(node, keyword, target)):
+            return broken
+    return None
 
 
 def contradiction(node: Node, site: Site, target: Target) -> Broken:

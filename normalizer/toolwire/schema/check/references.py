@@ -52,6 +52,8 @@ def _plain_links(survey: Survey, definitions: dict[str, Any]) -> list[Link]:
                 "ref-form", f"{ref!r} is not `#` or `#/$defs/NAME` of a root definition", site, "$ref"
             )
             continue
+        if ref == "#" and survey.target.needs_tagged_definitions:
+            survey.report("ref-form", "`#` would mean the root of any tool", site, "$ref")
         if place not in REF_PLACES and survey.target.needs_plain_refs:
             survey.report("ref-form", f"`$ref` may not stand directly under `{place}`", site, "$ref")
         if "anyOf" in site.node and survey.target.needs_plain_refs:

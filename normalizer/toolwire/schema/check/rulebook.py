@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
+from typing import Any
 
 from toolwire.schema.check import grammar_rules, rules, strict_rules
 from toolwire.schema.check.dialect import SENSITIVE
@@ -9,7 +10,16 @@ from toolwire.schema.check.rules import Test
 from toolwire.schema.check.sites import Definition, Scope, Site
 from toolwire.schema.model import grammar_patterns, grammar_refusals
 from toolwire.schema.model.drafts import DRAFT_2020, DRAFTS
-from toolwire.schema.model.keywords import APPLIES_TO, FLAGS, NUMBERS, RANGES, TEXTS, TYPE_NAMES, UNIONS
+from toolwire.schema.model.keywords import (
+    APPLIES_TO,
+    FLAGS,
+    NUMBERS,
+    PROSE,
+    RANGES,
+    TEXTS,
+    TYPE_NAMES,
+    UNIONS,
+)
 from toolwire.targets import Target
 
 # The setting that turns a rule on, its test, and its keywords. A node that has one type and none of those
@@ -109,13 +119,16 @@ class Rulebook:
         self.of_nodes = [test for test, _ in node_rules]
         self.of_typeless_nodes = [rules.untyped, *self.of_nodes] if target.needs_types else self.of_nodes
 
-        def passes(node: dict[str, str]) -> bool:
+        def passes(node: dict[str, Any]) -> bool:
             site = Site(node, None, "properties", "", 1, 1, Scope(node, Definition(node), DRAFT_2020))
             tests = [test for keyword in node for test in self.of_keywords.get(keyword, ())]
             return not any(test(node, site, target) for test in tests + self.of_nodes)
 
         watched = set(self.of_keywords).union(*SENSITIVE.values(), *(keywords for _, keywords in node_rules))
         self.idle_types = {name for name in TYPE_NAMES if passes({"type": name})}
+        # These lists are idle only with nothing but prose beside them.
+        lists = ([name, "null"] for name in sorted(TYPE_NAMES - {"null"}))
+        self.idle_lists = [it for it in lists if passes({"type": it} | dict.fromkeys(PROSE, ""))]
         self.idle_drafts = {uri for uri in DRAFTS if passes({"type": "string", "$schema": uri})}
         # With an object as their value these mean the same in every draft.
         self.idle_containers = {"properties", "items"} - self.of_keywords.keys()

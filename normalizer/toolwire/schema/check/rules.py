@@ -26,6 +26,7 @@ from toolwire.schema.model.values import is_texts, type_of
 from toolwire.targets import Target
 
 _UNIONS = frozenset(UNIONS)
+_RANGE_ENDS = frozenset[str]().union(*RANGES)
 _TYPE_AND_PROSE = PROSE | {"type"}
 _UNIONS_AND_PROSE = _UNIONS | PROSE
 
@@ -224,7 +225,8 @@ def refused_keyword(node: Node, site: Site, target: Target) -> Broken:
 
 
 def bounds(node: Node, site: Site, target: Target) -> Broken:
-    bounds = {key: node[key] for pair in RANGES for key in pair if is_number(node.get(key))}
+    if not (bounds := {key: node[key] for key in _RANGE_ENDS.intersection(node) if is_number(node[key])}):
+        return None
     for low, high in RANGES:
         if low in bounds and high in bounds and bounds[low] > bounds[high]:
             return "bounds", f"`{low}` is above `{high}`"

@@ -7,7 +7,7 @@ from toolwire.targets import Target
 
 # Each step, with the violations that call for it.
 _STEPS = (
-    (prune.LIMITS, prune.drop_unused),
+    (prune.LIMITS, prune.drop_aliases),
     ({"too-large"}, prune.cut_hopeless),
     ({"required-cycle"}, cycles.open_required_cycles),
     ({"too-many-paths"}, prune.limit_paths),

@@ -70,7 +70,7 @@ class Candidate:
         document = replace(source)
         context = Context(document, self.target, assume_types=False, inexact=set())
         context.log = Log(self.log.changes)
-        wanted = [ROOT, *document.unused]
+        wanted = [ROOT]
 
         def visit(schema: Schema) -> Schema:
             if isinstance(schema, bool):

@@ -1,7 +1,6 @@
 """Cuts structure to meet a limit. What lies farthest from the root goes first, and keeps its type."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from toolwire.limits import MAX_BYTES
 from toolwire.schema.check.totals import is_container
@@ -21,8 +20,8 @@ _MOST_RESTATED = 16
 LIMITS = {"too-many-paths", "too-deep", "too-many-properties", "too-large"}
 
 
-def drop_unused(candidate: Candidate) -> Candidate:
-    """Unused definitions go, and so do those that only refer to another."""
+def drop_aliases(candidate: Candidate) -> Candidate:
+    """The definitions that only refer to another go."""
     definitions = candidate.document.definitions
     if not definitions:
         return candidate
@@ -46,10 +45,7 @@ def drop_unused(candidate: Candidate) -> Candidate:
             node["$ref"] = end
             context.log.exact("ref-rewritten", node, f"refers straight to {end!r}, where its chain ends")
 
-    trimmed = candidate.edited(edit, replace(candidate.document, unused=[]))
-    if len(trimmed.document.definitions) < len(definitions):
-        trimmed.log.exact("definition-dropped", Node(""), "removed the unused definitions to fit a limit")
-    return trimmed
+    return candidate.edited(edit)
 
 
 def limit_paths(candidate: Candidate) -> Candidate:

@@ -1,7 +1,7 @@
 """What the passes share while one document is lowered: the target, the log, the budget and facts about references."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 from toolwire.schema.model.document import ROOT, Document, Log, Node, Schema, refs_in
@@ -16,13 +16,14 @@ _FREE_COPYING = 60_000
 _BYTES_PER_KEYWORD = 16
 
 
-def weight(schema: Schema) -> int:
+def weight(schema: Schema, without: Container[str] = ()) -> int:
     """Roughly the bytes of a schema."""
     return sum(
         _BYTES_PER_KEYWORD
         + (0 if keyword in HOLDS_SCHEMAS else len(value if type(value) is str else repr(value)))
         for node in descendants(schema)
         for keyword, value in (("", ""), *node.items())
+        if keyword not in without
     )
 
 

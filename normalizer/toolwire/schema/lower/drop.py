@@ -37,6 +37,8 @@ _NESTING_PER_LEVEL = (MAX_NESTING - 32) // MAX_LEVELS
 
 def drop_refused(node: Node, context: Context) -> None:
     target = context.target
+    if _BASIC.issuperset(node) and not target.allowed_keywords and target.refused_keywords.isdisjoint(node):
+        return  # Most nodes are this.
     if target.allowed_keywords:
         _drop_inapplicable(node, context)
     if target.allowed_keywords or target.refused_keywords:

@@ -8,12 +8,14 @@ It cannot narrow: it is intersection, and what cannot be inlined is still referr
 from toolwire.schema.lower.complete import lacks_type
 from toolwire.schema.lower.context import Context
 from toolwire.schema.lower.intersect import EVALUATING, intersect, intersect_all, without_unevaluated
+from toolwire.schema.model import refusals
 from toolwire.schema.model.document import MAX_LEVELS, Node, Schema
 from toolwire.schema.model.keywords import ASSERTIONS, REF_PLACES, TYPE_NAMES, UNEVALUATED, UNIONS
 from toolwire.schema.model.typesets import as_keyword, declared_types, names_of
 
 _SMALL_COPIES = 2_000
 _COPIES_PER_USE = 2
+_GO_WITH_A_REFERENCE = ("$ref", *sorted(UNEVALUATED))
 
 
 def resolve(node: Node, place: str, context: Context) -> Schema:
@@ -49,16 +51,18 @@ def _without_reference(schema: Schema, context: Context) -> Schema:
     """Inline the `$ref`. Where that would not end or is past the budget, keep its types and restate the rest."""
     if isinstance(schema, Node) and "$ref" in schema and context.level < MAX_LEVELS:
         schema = gather(schema, context, inline=True)
-    if isinstance(schema, bool) or "$ref" not in schema:
-        return schema
-    types, lost = context.types_of(schema), schema.take(["$ref", *UNEVALUATED])
-    schema.lost_names = True
-    context.log.lossy(
-        "keyword-dropped", schema, "removed a `$ref` that could not be inlined", context.note(lost, lost)
-    )
-    if types and types != TYPE_NAMES and schema.keys().isdisjoint(UNIONS):
-        schema["type"] = as_keyword(names_of(types))
+    if isinstance(schema, Node) and "$ref" in schema:
+        cut_reference(schema, context.note(schema, _GO_WITH_A_REFERENCE), context)
     return schema
+
+
+def cut_reference(node: Node, note: str, context: Context) -> None:
+    types = context.types_of(node)
+    node.take(_GO_WITH_A_REFERENCE)
+    node.lost_names = True
+    context.log.lossy("keyword-dropped", node, "removed a `$ref` that could not be inlined", note)
+    if types and types != TYPE_NAMES and node.keys().isdisjoint(UNIONS):
+        node["type"] = as_keyword(names_of(types))
 
 
 def _merge_if_needed(schema: Schema, place: str, context: Context) -> Schema:
@@ -178,7 +182,8 @@ def _reads_better_inlined(node: Node, context: Context) -> bool:
         and ref in context.with_slashed_names
     ):
         return True
-    if ref in context.document.authored and not described_twice:
+    is_refused = refusals.of_name("$defs", ref.rpartition("/")[2], target, False)
+    if ref in context.document.authored and not (described_twice or is_refused):
         return False
     uses = context.uses[ref]
     return uses == 1 or (not context.edges[ref] and uses * context.weight_of(ref) <= _SMALL_COPIES)

@@ -64,10 +64,10 @@ def declare_prefixes(node: Node, lost: Node, context: Context) -> None:
 def open_shared(document: Document, context: Context) -> None:
     """Runs last, on lowered nodes, which stand in one place each and so can be changed where they stand."""
     schemas = document.everything()
-    nodes = (node for schema in schemas.values() for node in descendants(schema))
-    for node in closing.wrongly_closed(
-        schemas, [it for it in nodes if isinstance(it, Node) and it.lost_names]
-    ):
+    nodes = [node for schema in schemas.values() for node in descendants(schema)]
+    if not any(map(closing.is_tolerant, nodes)):
+        return
+    for node in closing.wrongly_closed(schemas, [node for node in nodes if node.lost_names]):
         assert isinstance(node, Node)
         open_object(node, context)
 

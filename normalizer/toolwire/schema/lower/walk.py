@@ -20,10 +20,12 @@ from toolwire.schema.lower.context import Context
 from toolwire.schema.lower.root import shape_root
 from toolwire.schema.lower.separate import separate_references
 from toolwire.schema.lower.split import split
+from toolwire.schema.lower.tagging import tag_definitions
 from toolwire.schema.lower.translate import translate
+from toolwire.schema.model.closing import is_tolerant
 from toolwire.schema.model.document import MAX_LEVELS, ROOT, Document, Log, Node, Schema, is_exact
 from toolwire.schema.model.graph import leading_to
-from toolwire.schema.model.keywords import HOLDS_SCHEMAS, UNIONS, map_subschemas
+from toolwire.schema.model.keywords import HOLDS_SCHEMAS, UNIONS, descendants, map_subschemas
 from toolwire.schema.prose.guidance import descriptions
 from toolwire.targets import Target
 
@@ -38,6 +40,8 @@ def lower(document: Document, target: Target, log: Log, assume_types: bool = Fal
         found = lowering.inexact_definitions(lowered)
         if found <= inexact or lowering.context.keywords_used.isdisjoint(relax.NEED_EXACT_PARTS):
             log.changes |= lowering.context.log.changes
+            if target.needs_tagged_definitions:
+                tag_definitions(lowered, log)
             return lowered
         inexact |= found
 
@@ -59,7 +63,7 @@ class _Lowering:
 
         lowered: dict[str, Schema] = {ROOT: root}
         context.in_definition = True
-        pending = self._refs_of_owner + document.unused
+        pending = list(self._refs_of_owner)
         while pending:
             if (ref := pending.pop()) not in lowered:
                 self._uses[ref] = self._refs_of_owner = []
@@ -110,7 +114,7 @@ class _Lowering:
         context = self.context
         return (
             ("type" in node or "anyOf" in node)
-            and not context.target.closes_by_default
+            and not (context.target.closes_by_default and any(map(is_tolerant, descendants(node))))
             and context.level <= MAX_LEVELS // 3
             and (not context.in_definition or node.origin.startswith("/$defs/"))
         )

@@ -33,7 +33,7 @@ CHANGE_CODES: Mapping[str, str] = MappingProxyType(
         "keyword-dropped": "A keyword that the target refuses went.",
         "holder-relaxed": "A `oneOf`, `not`, `if`, `maxContains` or `unevaluated*` gave way to a change inside it.",
         "cycle-opened": "A recursive definition got a way to end that the target recognises.",
-        "prose-trimmed": "Annotations were removed or shortened to fit a size limit.",
+        "prose-trimmed": "Annotations were removed or shortened to fit a size limit, or not repeated in a copy.",
         "pruned": "A part was cut back to its type to fit a limit.",
         "encoded": "The schema was written anew for a strict mode.",
         "object-closed": "An object that tolerated other keys no longer carries them.",

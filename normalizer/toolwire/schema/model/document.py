@@ -112,9 +112,8 @@ class Document:
     # By the `$ref` that names them. The root is here too, as `#`, when something refers to it.
     definitions: dict[str, Schema] = field(default_factory=dict)
     container: str = "$defs"
-    # The references that the author wrote as they now stand, and those that the root never led to.
+    # The references that the author wrote as they now stand.
     authored: set[str] = field(default_factory=set)
-    unused: list[str] = field(default_factory=list)
     # Keywords that belong to the document rather than to its root schema, and the root's key order.
     header: dict[str, Any] = field(default_factory=dict)
     order: tuple[str, ...] = ()
@@ -134,12 +133,10 @@ class Document:
         return {**self.definitions, ROOT: self.root}
 
     def in_use(self) -> dict[str, Schema]:
-        """The definitions that the root leads to, and the unused ones that the author left there."""
+        """The definitions that the root leads to."""
         if not self.definitions:
             return {}
-        used = reachable(
-            [ROOT, *self.unused], {ref: refs_in(schema) for ref, schema in self.everything().items()}
-        )
+        used = reachable([ROOT], {ref: refs_in(schema) for ref, schema in self.everything().items()})
         return {ref: schema for ref, schema in self.definitions.items() if ref in used}
 
     def export(self) -> dict[str, Any]:

@@ -151,7 +151,7 @@ def contradicting(node: Node) -> list[str]:
 
 def has_no_room(node: Node) -> bool:
     """Whether no value meets both the lower and the upper bounds."""
-    given = {keyword: node[keyword] for keyword in BOUNDS if is_number(node.get(keyword))}
+    given = {keyword: node[keyword] for keyword in BOUNDS if keyword in node and is_number(node[keyword])}
     whole = names_type(node, "integer")
     for low in given.keys() & LOWER_BOUNDS:
         for high in given.keys() & UPPER_BOUNDS:

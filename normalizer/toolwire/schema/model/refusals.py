@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from toolwire.schema.model import patterns
-from toolwire.schema.model.keywords import PLAIN_NAME
+from toolwire.schema.model.keywords import PLAIN_NAME, TAGGED_NAME
 from toolwire.schema.model.values import objects_in
 from toolwire.targets import Target
 
@@ -38,6 +38,8 @@ def of_name(keyword: str, name: str, target: Target, in_definitions: bool, at_ro
     elif keyword == "$defs":
         if target.needs_plain_refs and not PLAIN_NAME.fullmatch(name):
             return "ref-form", f"{name!r} is not a plain name for a definition"
+        if target.needs_tagged_definitions and not TAGGED_NAME.fullmatch(name):
+            return "ref-form", f"another tool may have a definition named {name!r} too"
     elif name == "$ref" and target.needs_plain_refs:
         return "ref-form", f"a `$ref` key in `{keyword}` would be taken for a reference"
     elif keyword == "patternProperties":

@@ -9,6 +9,8 @@ from toolwire.schema.model.values import compact
 
 Definitions = Mapping[str, Any]
 
+STEPS = {"items": "[]", "prefixItems": "[]", "additionalProperties": ".*"}
+_PATH_LENGTH = 200
 _NOTE_LENGTH = 800
 _LIST_LENGTH = 350
 _PROSE_LENGTH = 200
@@ -100,9 +102,28 @@ def ruled_out(members: list[Any]) -> str:
     return f"Also listed, though not of this type: {listing(shown, len(members), _LIST_LENGTH)}."
 
 
-def describe(schema: Any, definitions: Definitions, length: int) -> str:
-    """A schema's type and limits, such as `integer, at least 1`, and those of the fields inside it."""
-    return _within(length, definitions, lambda speaker: speaker.schema(schema))
+def as_at(ref: str, path: str) -> str:
+    """For a further use of a definition that is spelled out at this path."""
+    return f"Another {ref.rpartition('/')[2]}, as at {place(path)}." if path else "The same as the arguments."
+
+
+def path_to(path: str, keyword: str, key: str | int | None) -> str:
+    """The path of the value that a subschema is about, such as `.rows[].id`."""
+    return clip(path + (f".{key}" if keyword == "properties" else STEPS.get(keyword, "")), _PATH_LENGTH)
+
+
+def place(path: str) -> str:
+    return f"`{one_line(path).removeprefix('.')}`" if path else "the top"
+
+
+def describe(
+    schema: Any, definitions: Definitions, length: int, told: dict[str, str] | None = None, path: str = ""
+) -> str:
+    """A schema's type and limits, such as `integer, at least 1`, and those of the fields inside it.
+
+    `told` has the paths at which other words have spelled out definitions. It gains those that these words do.
+    """
+    return _within(length, definitions, lambda speaker: speaker.schema(schema), told, path)
 
 
 def described_as(schema: Any, definitions: Definitions) -> str:
@@ -113,23 +134,33 @@ def described_as(schema: Any, definitions: Definitions) -> str:
     return one_line(" ".join([schema.get("description", "") if isinstance(schema, dict) else "", *notes]))
 
 
-def _within(length: int, definitions: Definitions, speak: Callable[["_Speaker"], str]) -> str:
+def _within(
+    length: int,
+    definitions: Definitions,
+    speak: Callable[["_Speaker"], str],
+    told: dict[str, str] | None = None,
+    path: str = "",
+) -> str:
     """As much detail as fits. A model cannot do without names, so those stay even where they do not fit."""
     for detail, room in ((_PROSE, length), (_LIMITS, length), (_NAMES, maxsize)):
-        speaker = _Speaker(definitions, room, detail, length * _REFERRED_LENGTHS)
+        speaker = _Speaker(definitions, room, detail, length * _REFERRED_LENGTHS, told or {})
         text = speak(speaker)
         if len(text) <= length or not speaker.nested:
             break
+    if told is not None:
+        told |= {ref: path for ref, words in speaker.referred_to.items() if "{" in words and "…" not in words}
     return text if speaker.has_names else clip(text, length)
 
 
 class _Speaker:
     """Stops once it has said more than there is room for, so its time does not grow with the schema."""
 
-    def __init__(self, definitions: Definitions, room: int, detail: int, referred_room: int) -> None:
+    def __init__(
+        self, definitions: Definitions, room: int, detail: int, referred_room: int, told: Mapping[str, str]
+    ) -> None:
         self._definitions, self._room, self._detail = definitions, room, detail
-        self._levels = 0
-        self._referred_to: dict[str, str] = {}  # with the words for each, once they are known
+        self._levels, self._told = 0, told
+        self.referred_to: dict[str, str] = {}  # with the words for each, once they are known
         self._referred_room = referred_room
         self.nested = self.has_names = False
 
@@ -198,22 +229,24 @@ class _Speaker:
         return ""
 
     def _reference(self, ref: str) -> str:
-        if self._referred_to.get(ref) == "anything":
+        if ref in self._told:
+            return f"{ref.rpartition('/')[2]}, as at {place(self._told[ref])}"
+        if self.referred_to.get(ref) == "anything":
             return "anything"
         definition = self._definitions.get(ref, True)
         if (
-            ref in self._referred_to
+            ref in self.referred_to
             and isinstance(definition, dict)
             and not _STRUCTURE.isdisjoint(definition.keys() - {"type"})
         ):
             return (
                 f"another {ref.rpartition('/')[2]}, as above" if ref != "#" else "the same as the arguments"
             )
-        self._referred_to[ref] = ""
+        self.referred_to[ref] = ""
         outside = max(0, self._room - self._referred_room)
         self._room -= outside
         before, referred_room = self._room, self._referred_room
-        text = self._referred_to[ref] = self._part(definition)
+        text = self.referred_to[ref] = self._part(definition)
         self._referred_room = referred_room - (before - self._room)
         self._room += outside
         return text

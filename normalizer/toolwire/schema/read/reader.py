@@ -20,7 +20,7 @@ from toolwire.schema.model.document import (
     refs_in,
 )
 from toolwire.schema.model.drafts import DRAFTS
-from toolwire.schema.model.graph import components, reachable
+from toolwire.schema.model.graph import components
 from toolwire.schema.model.keywords import (
     CONTAINERS,
     HOLDS_SCHEMAS,
@@ -74,8 +74,7 @@ class _Reader:
         self._refs: dict[str, str] = {}
         self._pending: deque[tuple[str, Location]] = deque()
         self._nodes: dict[str, Schema] = {}
-        self._uses: dict[str, set[str]] = {}
-        self._used: set[str] = set()
+        self._unused: dict[str, Any] = {}  # The author's definitions, until something refers to them.
         self._guesses: list[tuple[Node, str]] = []
         self._typed_elsewhere: list[Node] = []
 
@@ -84,24 +83,17 @@ class _Reader:
         self._read_header()
         self._register_authored()
         document.root = self._schema(root, 0)
-        used_by_root = self._used
         while self._pending:
             ref, location = self._pending.popleft()
-            self._uses[ref] = self._used = set()
             untouched = location.regular and self._untouched.read(location.value, location.pointer)
             document.definitions[ref] = untouched or self._schema(location, 0)
+        for ref in self._unused:
+            del document.definitions[ref]
+        if self._unused:
+            self._log.exact("definition-dropped", Node(""), "removed the definitions that nothing refers to")
         if document.definitions:
             self._cut_loops()
             self._restate_guesses()
-            used = reachable(used_by_root, self._uses)
-            document.unused = [
-                ref for ref in document.definitions if ref in document.authored and ref not in used
-            ]
-            if self._target.inlines_refs:
-                document.unused = []
-                self._log.exact(
-                    "definition-dropped", Node(""), "removed the definitions: no reference can stay"
-                )
         if self._typed_elsewhere:
             self._read_members_typed_elsewhere()
         reopen_root(document, self._log)
@@ -122,14 +114,15 @@ class _Reader:
         definitions = self._raw.get(container)
         for name, value in definitions.items() if isinstance(definitions, dict) else ():
             if PLAIN_NAME.fullmatch(name) and isinstance(value, dict | bool):
-                location = self._resolver.root.child(value, container, name)
                 self._document.authored.add(ref := f"#/{container}/{name}")
-                self._register(ref, location)
+                self._refs[pointers.to_subschema("", container, name)] = ref
+                self._document.definitions[ref], self._unused[ref] = True, value
 
-    def _register(self, ref: str, location: Location) -> None:
-        self._refs[location.pointer] = ref
-        self._document.definitions[ref] = True
-        self._pending.append((ref, location))
+    def _use(self, ref: str) -> str:
+        if ref in self._unused:
+            _, container, name = ref.split("/")
+            self._pending.append((ref, self._resolver.root.child(self._unused.pop(ref), container, name)))
+        return ref
 
     def _ref_to(self, location: Location) -> str:
         if location.pointer not in self._refs:
@@ -138,13 +131,15 @@ class _Reader:
             else:
                 name = _NOT_PLAIN.sub("_", location.pointer.rpartition("/")[2])[:64] or "root"
                 ref = self._document.new_ref(name, self._document.definitions)
-            self._register(ref, location)
-        return self._refs[location.pointer]
+            self._refs[location.pointer], self._document.definitions[ref] = ref, True
+            self._pending.append((ref, location))
+        return self._use(self._refs[location.pointer])
 
     def _root_keeps_its_meaning(self) -> bool:
         """Whether `#` can stay. Otherwise the root is copied, as it may become an object where it was not."""
         unsafe = {*self._target.root_refuses, *_REFERENCES, "nullable", "enum", "const", "allOf"}
-        return self._raw.get("type") == "object" and unsafe.isdisjoint(self._raw)
+        is_safe = self._raw.get("type") == "object" and unsafe.isdisjoint(self._raw)
+        return is_safe and not self._target.needs_tagged_definitions
 
     def _schema(self, here: Location, level: int) -> Schema:
         if isinstance(here.value, bool):
@@ -241,14 +236,13 @@ class _Reader:
         written = node[keyword]
         if keyword == "$ref":
             if written in self._document.authored and here.base == self._resolver.root.base:
-                self._used.add(written)
+                self._use(written)
                 return
             found = self._resolver.resolve(written, here.base)
             locations = [found] if found else []
         else:
             locations = self._resolver.resolve_dynamic(written, here.base)
         refs = [self._ref_to(location) for location in locations]
-        self._used.update(refs)
         if keyword == "$ref" and refs:
             node["$ref"] = refs[0]
         else:

@@ -12,7 +12,13 @@ _PLAIN_NAME = r"[A-Za-z0-9_.$&'()*+,;=:@!-]+"  # what neither a pointer nor a UR
 _REF_PLACES = {"properties", "items", "additionalProperties", "allOf", "prefixItems", "$defs", *UNIONS}
 # These settings need references in the one form that providers follow.
 LOOK_THROUGH_REFERENCES = {"refuses_shared_keywords", "needs_bare_unions", "needs_plain_refs"}
-LOOK_THROUGH_REFERENCES |= {"needs_terminating_refs", "max_depth", "max_paths", "max_nesting"}
+LOOK_THROUGH_REFERENCES |= {
+    "needs_terminating_refs",
+    "max_depth",
+    "max_paths",
+    "max_nesting",
+    "needs_tagged_definitions",
+}
 
 
 def unfollowable(schema: Schema, _: object) -> Breaks:
@@ -87,6 +93,16 @@ def needs_plain_refs(schema: Schema, _: bool) -> Breaks:
     holders = {word for word, value in data if any("$ref" in it for it in _objects_in(value, ("anyOf",)))}
     # That one is data to 2020-12, and a schema to every older draft.
     return bool(holders - {"additionalItems"}) or doubt_if(holders)
+
+
+def needs_tagged_definitions(schema: Schema, _: bool) -> bool:
+    def is_tagged(name: str) -> bool:
+        *words, tag = name.split("_")
+        is_tag = len(tag) == 6 and set(tag) <= set("0123456789abcdef")
+        return bool(words) and is_tag and all(word.isascii() and word.isalnum() for word in words)
+
+    names = (name for node in schema.having("$defs") for name in node["$defs"])
+    return not all(map(is_tagged, names)) or any(node["$ref"] == "#" for node in schema.having("$ref"))
 
 
 def refuses_slash_in_definitions(schema: Schema, _: bool) -> bool:

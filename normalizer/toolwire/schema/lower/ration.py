@@ -1,0 +1,160 @@
+"""Decides which references are spelled out, where the target takes no reference or no recursion.
+
+    {"from": {"$ref": Person}, "to": {"$ref": Person}}
+    ->  {"from": {"$ref": Person}, "to": {"type": "object", "description": "Another Person, as at `from`."}}
+
+Spelling out every use can multiply a schema many times over. Where it would, each definition is still spelled out at
+its use nearest the root, so no name and no description is lost. A further use is a copy while there is room, then a
+copy without descriptions, and then only its type. A reference that closes a cycle is only its type.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
+
+from toolwire.schema.lower.context import Context, weight
+from toolwire.schema.lower.gather import cut_reference
+from toolwire.schema.model.document import ROOT, Document, Log, Node, Schema
+from toolwire.schema.model.graph import components
+from toolwire.schema.model.keywords import HOLDS_SCHEMAS, PROSE, UNIONS, map_subschemas, subschemas
+from toolwire.schema.prose import wording
+from toolwire.targets import Target
+
+# Copies may add this share to a schema's weight, or bring a small one up to this weight.
+_SHARE_COPIED, _SMALL = 0.5, 7_000
+_POINTER_LENGTH = 50  # So little prose is copied, since saying where it stands would take as much.
+_INSIDE = {"properties", *wording.STEPS}
+_DESCRIBING = {"allOf", *UNIONS, *_INSIDE}
+
+
+class _Use(NamedTuple):
+    """`is_hidden`: it stands under a keyword such as `not`, which describes no value and may go."""
+
+    is_hidden: bool
+    depth: int
+    number: int
+    path: str
+    owner: str
+    node: Node
+
+
+def ration(document: Document, target: Target, log: Log) -> Document:
+    if not (document.definitions and (target.inlines_refs or target.refuses_recursion)):
+        return document
+    context = Context(document, target, False, set())
+    context.log, context.definitions = log, document.everything()
+    size = sum(map(context.weight_of, context.definitions))
+    room = max(_SHARE_COPIED * size, _SMALL - size)
+    return document if _has_room_for_all(context, room) else _Rationing(context, room).document()
+
+
+def _has_room_for_all(context: Context, room: float) -> bool:
+    """For a copy at each use, until a recursion comes back to a definition. That is then put into words."""
+    met, pending = {ROOT}, [(ROOT, frozenset[str]())]
+    for ref, above in pending:
+        for end in context.edges[ref]:
+            is_copy = end in met and (context.target.inlines_refs or end in context.recursive)
+            if (room := room - is_copy * (context.weight_of(end) or 1)) < 0:
+                return False
+            if end not in above and (is_copy or end not in met):
+                pending.append((end, above | {end}))
+            met.add(end)
+    return True
+
+
+class _Rationing:
+    def __init__(self, context: Context, room: float) -> None:
+        self._context = context
+        self._paths, repeats = {ROOT: ""}, []
+        uses: list[_Use] = []
+        numbers = count()
+        self._add_uses(uses, _Use(False, 0, 0, "", ROOT, Node("", {"$ref": ROOT})), numbers)
+        while uses:
+            if (use := heappop(uses)).node["$ref"] in self._paths:
+                repeats.append(use)
+            else:
+                self._paths[use.node["$ref"]] = use.path
+                self._add_uses(uses, use, numbers)
+        self._rank = {ref: rank for rank, ref in enumerate(self._paths)}
+        self._component = components(context.edges)
+        self._bare_refs: dict[str, str] = {}
+        self._bare: set[tuple[str, int]] = set()
+        self._cut: set[tuple[str, int]] = set()
+        if context.target.inlines_refs:
+            self._share_out([it for it in repeats if not self._closes_cycle(it.owner, it.node["$ref"])], room)
+
+    def _add_uses(self, uses: list[_Use], first: _Use, numbers: Iterator[int]) -> None:
+        owner = first.node["$ref"]
+        places = [(self._context.definitions[owner], first.is_hidden, first.depth, first.path)]
+        for node, is_hidden, depth, path in places:
+            if isinstance(node, bool) or node.verbatim is not None:
+                continue
+            if "$ref" in node:
+                heappush(uses, _Use(is_hidden, depth, next(numbers), path, owner, node))
+            for keyword, key, child in subschemas(node):
+                hides = is_hidden or keyword not in _DESCRIBING
+                places.append(
+                    (child, hides, depth + (keyword in _INSIDE), wording.path_to(path, keyword, key))
+                )
+
+    def _closes_cycle(self, owner: str, end: str) -> bool:
+        return self._component[owner] == self._component[end] and self._rank[end] <= self._rank[owner]
+
+    def _share_out(self, repeats: list[_Use], room: float) -> None:
+        """Structure comes before descriptions, and what is small or near the root before the rest."""
+        context = self._context
+        edges = {
+            ref: [it for it in context.edges[ref] if not self._closes_cycle(ref, it)] for ref in self._paths
+        }
+        whole, bare = dict[str, int](), dict[str, int]()
+        for ref in components(edges):
+            whole[ref] = context.weight_of(ref) + sum(whole[end] for end in edges[ref])
+            bare[ref] = weight(context.definitions[ref], without=PROSE) + sum(bare[end] for end in edges[ref])
+        copies = []
+        for use in sorted(repeats, key=lambda use: bare[use.node["$ref"]] * use.depth):
+            # What stands for the root itself holds the parameters.
+            if bare[use.node["$ref"]] <= room or not use.depth:
+                room -= bare[use.node["$ref"]]
+                copies.append(use)
+            else:
+                self._cut.add((use.owner, id(use.node)))
+        for use in copies:
+            prose = whole[use.node["$ref"]] - bare[use.node["$ref"]]
+            if prose <= max(room, _POINTER_LENGTH) or not use.depth:
+                room -= prose
+            else:
+                self._bare.add((use.owner, id(use.node)))
+
+    def document(self) -> Document:
+        context = self._context
+        for ref in self._paths if self._bare else ():
+            self._bare_refs[ref] = context.document.new_ref(ref.rpartition("/")[2], context.definitions)
+            context.definitions[self._bare_refs[ref]] = True
+        written = {ref: self._written(context.definitions[ref], ref, False) for ref in self._paths}
+        written |= {
+            bare: self._written(context.definitions[ref], ref, True) for ref, bare in self._bare_refs.items()
+        }
+        definitions = {ref: written[ref] for ref in context.definitions if ref in written}
+        return replace(context.document, root=definitions.pop(ROOT), definitions=definitions)
+
+    def _written(self, schema: Schema, owner: str, is_bare: bool) -> Schema:
+        if isinstance(schema, bool) or (schema.verbatim is not None and not is_bare):
+            return schema
+        node = schema.holding(schema)
+        node.take(PROSE if is_bare else ())
+        for keyword in HOLDS_SCHEMAS.intersection(node):
+            node[keyword] = map_subschemas(
+                keyword, node[keyword], lambda it: self._written(it, owner, is_bare)
+            )
+        if (ref := node.get("$ref")) is None:
+            return node
+        if self._closes_cycle(owner, ref) or (not is_bare and (owner, id(schema)) in self._cut):
+            cut_reference(node, wording.as_at(ref, self._paths[ref]), self._context)
+        elif is_bare:
+            node["$ref"] = self._bare_refs[ref]
+        elif (owner, id(schema)) in self._bare:
+            node["$ref"], note = self._bare_refs[ref], wording.as_at(ref, self._paths[ref])
+            self._context.log.record("prose-trimmed", node, "exact", "did not repeat its descriptions", note)
+        return node
