@@ -296,7 +296,7 @@ def relay_items(messages: list[Json], author: Author) -> None:
 # Those that leave it in doubt which result answers which call.
 MISPAIRINGS: tuple[Damage, ...] = (
     *(interject, crash, lose_turn, race, race, race, abort, abort, abort, retry),
-    *(restart_ids, restart_ids, lose_id, lose_id, rerun, mislabel, stream_on, lose_halves),
+    *(restart_ids, restart_ids, lose_id, lose_id, rerun, mislabel, stream_on, lose_halves, lose_name),
 )
 DAMAGES: tuple[Damage, ...] = (
     *(compact, interject, type_ahead, crash, lose_turn, race, abort, retry, restart_ids, switch_model),
