@@ -9,9 +9,10 @@ from functools import cache, cached_property, partial
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
+from toolwire_harness.findings.reducer import parts_of
 from toolwire_harness.jsontext import clone
 from toolwire_harness.oracles.declared import Declared
-from toolwire_harness.oracles.places import CLOSERS, Path, Places, keyword_listing, values_in
+from toolwire_harness.oracles.places import CLOSERS, Path, Places, keyword_listing
 from toolwire_harness.oracles.validators import Judge
 from toolwire_harness.spec.drafts import REVERSING, Node, kind_of
 from toolwire_harness.spec.index import Index
@@ -136,7 +137,7 @@ class Allowed:
         return found
 
     def _excuses(self, argument: Any) -> Iterator[_Excuse]:
-        for (path, value), allowance in product(values_in(argument), self._allowances):
+        for (path, value), allowance in product(parts_of(argument), self._allowances):
             is_owed = partial(self._is_owed, argument, path)
             yield from allowance.excuses(_Place(value, self._original.at(path), self._wire.at(path), is_owed))
 

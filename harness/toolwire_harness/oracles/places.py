@@ -1,6 +1,5 @@
 """Which nodes of a schema may have a say about each value in an argument, whatever branch is taken."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from toolwire_harness.generators.arguments.constraints import for_index, for_key
@@ -11,14 +10,6 @@ from toolwire_harness.spec.patterns import matcher
 Path = tuple[str | int, ...]
 
 CLOSERS = ("additionalProperties", "unevaluatedProperties")
-
-
-def values_in(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
-    """The value and each one inside it, with their places."""
-    yield path, value
-    if isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from values_in(member, (*path, step))
 
 
 def keyword_listing(nodes: list[Node], key: str) -> str:

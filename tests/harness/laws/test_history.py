@@ -292,6 +292,47 @@ def test_an_older_result_under_a_counted_id_is_not_the_new_calls(call_id):
     assert broken_laws(trial) == set()
 
 
+RANDOM = "wWERRIQ2K"
+CALL, REAL = marked(calls(RANDOM), 1), marked(tool(RANDOM, "Paid."), 1)
+ABORTED = marked(tool(RANDOM, "Tool execution was aborted."), 1)
+
+
+def answering(normal, strict):
+    def repair(messages, **options):
+        return toolwire.RepairResult(strict if options.get("strict") else normal, ())
+
+    return Repairer(repair=repair)
+
+
+def objections(given, format, repairer, law):
+    facts = facts_of(Bench(subject(repairer), ()), HistoryTrial(given, format), Effort())
+    return " ".join(failure.message for failure in failures(facts, [law]))
+
+
+def test_an_early_result_must_not_give_way_to_a_stand_in():
+    given = [user(), REAL, CALL, ABORTED]
+    careless = answering(given, [user(), CALL, ABORTED])
+    assert "no longer answers its call" in objections(given, "openai-chat", careless, "preservation")
+    assert broken_laws(HistoryTrial(given, "openai-chat")) == set()
+
+
+def test_the_fields_of_a_message_travel_with_its_result():
+    call = {"role": "assistant", "content": [{"type": "tool_use", "id": "a", "name": "pay", "input": {}}]}
+    result = {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "a", "content": "Paid."}]}
+    given = [user(), call, user(), result | {"x_trace": "trace 1."}]
+    assert broken_laws(HistoryTrial(given, "anthropic")) == set()
+    change = replace(toolwire.repair_history(given, format="anthropic").changes[0], removed=given[-1])
+    bare = toolwire.RepairResult([user(), call, result, user()], (change,))
+    careless = Repairer(repair=lambda messages, **options: bare)
+    assert "field was lost" in objections(given, "anthropic", careless, "preservation")
+
+
+def test_a_move_must_not_bring_a_new_kind_of_fault():
+    given = [user(), CALL, user(), REAL]
+    careless = answering([user(), REAL, CALL, user()], [user(), CALL, REAL, user()])
+    assert "led to early-result" in objections(given, "openai-chat", careless, "necessity")
+
+
 def test_a_gateway_that_resends_after_any_error_is_caught(monkeypatch):
     monkeypatch.setattr("toolwire.gateway.exchange.may_be_mended", lambda *_: True)
     assert broken_laws(HistoryTrial([user(), tool("a")], "openai-chat")) == {"one-shot"}

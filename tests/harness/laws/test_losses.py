@@ -74,6 +74,12 @@ NEEDLESS = {
     "a type's name for a schema": (tool("float"), "gemini", '{"type": "number"}', "{}"),
     "a description in lines": (tool({"description": ["One", "two."]}), "gemini", "One two.", ""),
     "a title beside a union": (tool({"title": "T"} | {"anyOf": [{}]}), ULTRA, '"title": "T", ', ""),
+    "a pattern that can be spelled out": (
+        tool(STRING | {"pattern": r"^\d+$"}),
+        "llama.cpp",
+        ', "pattern": "^[0-9]+$"',
+        "",
+    ),
     "an annotation": (tool({"title": "T"}), "moonshot", ', "title": "T"', ""),
     "a bound beside `nullable`": (
         tool(INTEGER | {"minimum": 1, "nullable": True}),

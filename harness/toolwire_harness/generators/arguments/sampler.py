@@ -1,6 +1,6 @@
 """Arguments aimed at a schema's boundaries, and near misses. They are guesses: a validator sorts them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from toolwire_harness.generators.arguments.constraints import Constraints, for_index, for_key
@@ -43,11 +43,7 @@ class _Place:
         self.rules = [rule for rule in rules if isinstance(rule, dict)]
         self.guides = [guide for guide in guides if isinstance(guide, dict)]
         self.branching = any(not _BRANCHING.isdisjoint(rule) for rule in self.rules)
-        self.by_rules: dict[tuple[int, ...], _Way] = {}
-        # For the choices made so far: how many options the next one has, or where they end.
-        self.ways: dict[tuple[int, ...], int | _Way] = {}
-        self.only_way: _Way | None = None
-        self.reachable: list[Node] | None = None
+        self.ways: dict[tuple[int, ...], _Way] = {}  # by the ids of their rules
 
 
 class Sampler:
@@ -78,7 +74,7 @@ class Sampler:
 
     def _argument(self, slip_at: int, focused: bool) -> dict[str, Any]:
         self._made, self._slip_at, self._focused = 1, slip_at, focused
-        way = self._root.only_way or self._way(self._root)
+        way = self._way(self._root)
         if way.members or way.suggested:
             listed = [member for member in way.members or way.suggested if isinstance(member, dict)]
             if listed and self._dice.chance(0.7):
@@ -86,34 +82,16 @@ class Sampler:
         return self._object(way, 0, slip_at == 1)
 
     def _way(self, place: _Place) -> _Way:
-        """Take one way through the place's choices. The schema is walked only for a new way."""
-        path: tuple[int, ...] = ()
-        while isinstance(known := place.ways.get(path), int):
-            path += (int(self._random() * known),)
-        return known or self._new_way(place, path)
+        """Take one way through the place's branches."""
+        rules = self._applying(place.rules) if place.branching else place.rules
+        if (key := tuple(map(id, rules))) not in place.ways:
+            reachable = self._reachable(place.rules + place.guides)
+            place.ways[key] = _Way(rules, [node for node in reachable if id(node) not in key])
+        return place.ways[key]
 
-    def _new_way(self, place: _Place, start: tuple[int, ...]) -> _Way:
-        path: list[int] = []
-
-        def choose(count: int) -> int:
-            place.ways[tuple(path)] = count
-            path.append(start[len(path)] if len(path) < len(start) else int(self._random() * count))
-            return path[-1]
-
-        rules = self._applying(place.rules, choose) if place.branching else place.rules
-        key = tuple(map(id, rules))
-        if key not in place.by_rules:
-            if place.reachable is None:
-                place.reachable = self._reachable(place.rules + place.guides)
-            place.by_rules[key] = _Way(rules, [node for node in place.reachable if id(node) not in key])
-        place.ways[tuple(path)] = way = place.by_rules[key]
-        if not path:
-            place.only_way = way
-        return way
-
-    def _applying(self, rules: list[Node], choose: Callable[[int], int]) -> list[Node]:
-        """Follow references, and the branches that `choose` picks."""
-        index = self._index
+    def _applying(self, rules: list[Node]) -> list[Node]:
+        """Follow references, and branches chosen at random."""
+        index, dice = self._index, self._dice
         pending: list[Any] = list(rules)
         chosen = []
         seen = set()
@@ -132,11 +110,11 @@ class Sampler:
                     pending += value
                 elif keyword in ("anyOf", "oneOf") and isinstance(value, list) and value:
                     # The last of many branches gets extra turns.
-                    pending.append(value[min(choose(len(value) + len(value) // 5), len(value) - 1)])
+                    pending.append(dice.pick(value + value[-1:] * (len(value) // 5)))
                 elif keyword == "if":
-                    pending += [value, node.get("then")] if choose(2) else [node.get("else")]
+                    pending += [value, node.get("then")] if dice.chance(0.5) else [node.get("else")]
                 elif keyword in ("dependentSchemas", "dependencies") and isinstance(value, dict):
-                    pending += [child for child in value.values() if choose(2)]
+                    pending += [child for child in value.values() if dice.chance(0.5)]
         return chosen
 
     def _reachable(self, nodes: list[Node]) -> list[Node]:
@@ -178,7 +156,7 @@ class Sampler:
         if made >= self._most_values:
             return None
         random = self._random
-        way = place.only_way or self._way(place)
+        way = self._way(place)
         slip = made == self._slip_at
         if slip and (way.members or random() < 0.4):
             pick = self._dice.pick
@@ -215,7 +193,7 @@ class Sampler:
         items: list[Any] = []
         for index in range(min(length, _VARIED_ITEMS)):
             step = index if way.has_slots else 0
-            place = way.below.get(step) or self._below(way, step)
+            place = self._below(way, step)
             if place.forbidden and not slip:
                 return items
             if way.contained and self._random() < 0.5:
@@ -266,10 +244,7 @@ class Sampler:
                 names.remove(dice.pick(way.required))
             else:
                 names.append(dice.pick(way.strangers + way.optional[:3]))
-        value = {}
-        for name in names:
-            value[name] = self._value(way.below.get(name) or self._below(way, name), depth + 1)
-        return value
+        return {name: self._value(self._below(way, name), depth + 1) for name in names}
 
 
 def _more_like(items: list[Any], count: int, unique: bool) -> list[Any]:

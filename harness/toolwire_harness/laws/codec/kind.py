@@ -12,7 +12,7 @@ from toolwire_harness.laws.codec.shrinking import codec_finding
 from toolwire_harness.laws.law import Kind
 from toolwire_harness.laws.schema import conformance, stability, totality
 from toolwire_harness.laws.schema.facts import SchemaFacts
-from toolwire_harness.laws.schema.scoring import count_schema, score_schema
+from toolwire_harness.laws.schema.scoring import count_schema, score_result, score_schema
 from toolwire_harness.subjects.subject import Ability
 from toolwire_harness.trials.codec import CodecTrial
 
@@ -29,11 +29,7 @@ def _score(report: Report, results: Sequence[tuple[SchemaFacts, list[Failure]]],
 
 
 def _score_codec(report: Report, facts: CodecFacts, broken: set[str]) -> None:
-    score, refused = report.score(facts.trial.target.name), conformance.LAW.name in broken
-    score.schemas += 1
-    score.crashed += facts.outcome.fault is not None
-    score.changed += facts.output is not None and facts.changed
-    score.refused += refused
+    score = score_result(report, facts, broken)
     score.narrowed += round_trip.LAW.name in broken
     report.counts.update(
         codecs=1,
@@ -42,8 +38,6 @@ def _score_codec(report: Report, facts: CodecFacts, broken: set[str]) -> None:
         wire_arguments=facts.wire_arguments,
         grammar_arguments=facts.grammar_arguments,
     )
-    for _, complaint in () if refused or facts.output is None else facts.complaints:
-        report.counts["abstentions" if complaint is None else "outside_opinions"] += 1
 
 
 CODECS: Kind[Any] = Kind(

@@ -1,6 +1,6 @@
 """The part of `one-shot` that judges what is sent: the cures that a target needs, and those that an error asks for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -8,7 +8,7 @@ from toolwire_harness.laws.history.attribution import answers
 from toolwire_harness.laws.history.facts import HistoryFacts
 from toolwire_harness.oracles.history import demands
 from toolwire_harness.oracles.history.demands import Demand, words_of
-from toolwire_harness.spec.history import Json, Outline, strings
+from toolwire_harness.spec.history import PAIR, Item, Outline, strings
 
 _SPOKEN_FIELDS = ("role", "content", "parts", "tool_calls", "type", "id")
 
@@ -44,34 +44,40 @@ def harms(
         yield "the demand is not met"
     codes = {code for code, _ in facts.faults(cured)} - {code for code, _ in facts.faults(plain)}
     yield from (f"the cure led to {code}" for code in codes)
-    said = iter(words_of(cured))
+    yield from losses(facts, plain, cured, removed, demand.gives_up)
+
+
+def losses(
+    facts: HistoryFacts,
+    plain: Outline,
+    sent: Outline,
+    removed: list[Any],
+    gives_up: Callable[[Item], bool] = lambda item: False,
+) -> Iterator[str]:
+    """What a cure or a resend has lost beyond the repair that it starts from, and not recorded as `removed`."""
+    said = iter(words_of(sent))
     if not all(word in said for word in words_of(facts.before)):
         yield "a text was lost or reordered"
-    if _tools(plain) != _tools(cured):
-        yield "a call or a result was lost, altered or given another role"
-    kept = [item.value for item in cured.items]
+    if _pairs(plain) - _pairs(sent):
+        yield "a call or a result was lost, or paired otherwise"
     for item in plain.of("signed", "other"):
-        is_kept = item.value in kept or (item.container is plain.messages and _has_all(cured, item.value))
-        if not is_kept and not (demand.gives_up(item) and item.value in removed):
+        # An item of its own may get another id, and the fields that it lacked.
+        fields = {key: value for key, value in item.value.items() if key != "id"}
+        is_kept = any(fields.items() <= it.value.items() for it in sent.of(item.kind))
+        if not is_kept and not (gives_up(item) and item.value in removed):
             yield f"a {item.kind} block is gone"
-    recorded = {*strings(cured.messages), *strings(removed)}
-    for message in plain.of("message"):
-        fields = [value for key, value in message.value.items() if key not in _SPOKEN_FIELDS]
-        if not recorded.issuperset(strings(fields)):
-            yield "a field is gone and not recorded"
-
-
-def _tools(history: Outline) -> list[Any]:
-    """A server's call is left out: once the user speaks over it, it needs a result."""
-    pairs = [
-        (call.name, call.words, result.words) for call, result in answers(history) if not call.is_servers
+    others = [
+        it for head in plain.of("message") for key, it in head.value.items() if key not in _SPOKEN_FIELDS
     ]
-    # A system message that becomes the user's takes along what it holds.
-    parts = [it for it in history.of("call", "result") if not it.is_servers]
-    return [pairs, [(it.role.replace("system", "user"), it.id, it.words) for it in parts]]
+    if not {*strings(sent.messages), *strings(removed)}.issuperset(strings(others)):
+        yield "a field is gone and not recorded"
 
 
-def _has_all(history: Outline, item: Json) -> bool:
-    return any(
-        all(it.get(key) == value for key, value in item.items() if key != "id") for it in history.messages
-    )
+def _pairs(history: Outline) -> set[tuple[Any, ...]]:
+    """Each word of a call and its result. A server's call is left out: once the user speaks, it needs a result."""
+    return {
+        (call.value.get(PAIR), result.value.get(PAIR), word)
+        for call, result in answers(history)
+        for word in ("", *call.words, *result.words)
+        if word not in (call.name, call.id) and not call.is_servers
+    }

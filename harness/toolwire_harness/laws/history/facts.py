@@ -1,7 +1,9 @@
 """What is known of one history."""
 
+import logging
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +22,21 @@ from toolwire_harness.workers.outcome import Declined
 
 class SubjectError(Exception):
     """The code under test raised. Any other exception is the harness's own."""
+
+
+@contextmanager
+def running(name: str) -> Iterator[None]:
+    """For the code under test. The rejections that it meets are staged, so what it logs is no news."""
+    log = logging.getLogger("toolwire")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
+    try:
+        with cpu_limit():
+            yield
+    except Exception as error:
+        raise SubjectError(f"{name} raised {error!r}") from error
+    finally:
+        log.setLevel(level)
 
 
 class HistoryFacts(Facts[HistoryTrial]):
@@ -123,8 +140,5 @@ class HistoryFacts(Facts[HistoryTrial]):
         return self.call("check_history", toolwire.check_history, messages)
 
     def call(self, name: str, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-        try:
-            with cpu_limit():
-                return function(*arguments, **self.trial.options, **options)
-        except Exception as error:
-            raise SubjectError(f"{name} raised {error!r}") from error
+        with running(name):
+            return function(*arguments, **self.trial.options, **options)

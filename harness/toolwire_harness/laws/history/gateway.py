@@ -1,17 +1,13 @@
 """The parts of `one-shot` and `preservation` that judge the gateway's resend after an error that names nothing."""
 
 import json
-import logging
 from collections.abc import Iterator
 from typing import Any
 
 from toolwire import Target
 from toolwire.gateway.exchange import Gateway
-from toolwire_harness.laws.history.attribution import answers
-from toolwire_harness.laws.history.facts import HistoryFacts, SubjectError
-from toolwire_harness.oracles.history.demands import words_of
-from toolwire_harness.spec.history import PAIR, Outline, strings
-from toolwire_harness.subjects.runners import cpu_limit
+from toolwire_harness.laws.history.curing import losses
+from toolwire_harness.laws.history.facts import HistoryFacts, running
 
 _VAGUE = [
     (400, "Bad Request"),
@@ -30,7 +26,6 @@ _HELD: dict[str, dict[str, Any]] = {
     "gemini": {"cachedContent": "c"},
     "anthropic": {"thread": {"type": "continue", "previous_message_id": "m"}},
 }
-_SHAPE = ("role", "content", "parts", "tool_calls", "type", "id")
 
 
 def is_staged(facts: HistoryFacts) -> bool:
@@ -53,45 +48,17 @@ def resends_once(facts: HistoryFacts) -> Iterator[str]:
 
 def resend_losses(facts: HistoryFacts) -> Iterator[str]:
     """Beyond the strict repair, a resend that only guesses may lose nothing."""
-    if (second := _sends(facts)[2]) is None:
-        return
-    strict, resent = facts.after, facts.outline(second)
-    said = iter(" ".join(words_of(resent)).split())
-    if not all(word in said for word in " ".join(words_of(facts.before)).split()):
-        yield "the gateway's resend lost or reordered a text"
-    if _pairs(strict) - _pairs(resent):
-        yield "the gateway's resend lost a call or a result, or paired them otherwise"
-    if [it.value for it in strict.of("signed")] != [it.value for it in resent.of("signed")]:
-        yield "the gateway's resend lost or altered signed thinking"
-    fields = [
-        it for message in strict.of("message") for key, it in message.value.items() if key not in _SHAPE
-    ]
-    if not {*strings(resent.messages)}.issuperset(strings(fields)):
-        yield "the gateway's resend lost a message's field"
-
-
-def _pairs(history: Outline) -> set[tuple[Any, ...]]:
-    """Each word of a result, with the call that it answers. A repair may add words where there were none."""
-    return {
-        (call.value.get(PAIR), result.value.get(PAIR), word)
-        for call, result in answers(history)
-        for word in ("", *call.words, *result.words)
-        if word not in (call.name, call.id) and not call.is_servers
-    }
+    if (second := _sends(facts)[2]) is not None:
+        yield from (
+            f"in the gateway's resend, {it}" for it in losses(facts, facts.after, facts.outline(second), [])
+        )
 
 
 def _sends(facts: HistoryFacts) -> list[Any]:
     """The history that is sent first, and any after an error about something else and after two vague ones."""
     if (key := (_sends, facts)) not in facts.memo:
-        log = logging.getLogger("toolwire.gateway")  # These errors are staged.
-        was_disabled, log.disabled = log.disabled, True
-        try:
-            with cpu_limit():
-                facts.memo[key] = _staged(facts)
-        except Exception as error:
-            raise SubjectError(f"the gateway raised {error!r}") from error
-        finally:
-            log.disabled = was_disabled
+        with running("the gateway"):
+            facts.memo[key] = _staged(facts)
     sent: list[Any] = facts.memo[key]
     return sent
 

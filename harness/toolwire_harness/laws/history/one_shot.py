@@ -1,6 +1,5 @@
 """A rejected history is sent again at most once, and only when a strict repair or a cure can help."""
 
-import logging
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -86,16 +85,11 @@ def _stage(facts: HistoryFacts, error: tuple[int, str], refusals: int) -> _Stage
         if len(sent) <= refusals:
             raise _RejectionError(*error)
 
-    # These rejections are staged, so their resends do not belong in the run's output.
-    log = logging.getLogger("toolwire.history")
-    was_disabled, log.disabled = log.disabled, True
     try:
         facts.call("the resend", facts.repairer.send, send, given, on_repair=repairs.append)
     except SubjectError as raised:
         if not isinstance(raised.__cause__, _RejectionError):
             raise
-    finally:
-        log.disabled = was_disabled
     if given != facts.trial.messages:
         raise SubjectError("the resend changed its input")
     return _Staged(sent, facts.removed(change for repair in repairs for change in repair.changes))

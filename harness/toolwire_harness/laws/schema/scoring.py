@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from toolwire_harness.findings.finding import Failure
-from toolwire_harness.findings.report import Report
+from toolwire_harness.findings.report import Report, Score
 from toolwire_harness.laws.schema import conformance, widening
 from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.words import Words
@@ -43,19 +43,27 @@ def count_schema(report: Report, trials: Sequence[SchemaFacts], stored: bool) ->
     coverage.corpus_change_codes.update(codes if stored else ())
 
 
+def score_result(report: Report, facts: SchemaFacts, broken: set[str]) -> Score:
+    """What counts alike for a wire schema and for a codec. `broken` names the laws that failed."""
+    score, refused = report.score(facts.trial.target.name), conformance.LAW.name in broken
+    score.schemas += 1
+    score.crashed += facts.outcome.fault is not None
+    score.changed += facts.output is not None and facts.changed
+    score.refused += refused
+    for _, complaint in () if refused or facts.output is None else facts.complaints:
+        report.counts["abstentions" if complaint is None else "outside_opinions"] += 1
+    return score
+
+
 def _score_pair(report: Report, facts: SchemaFacts, broken: set[str]) -> None:
-    counts, score = report.counts, report.score(facts.trial.target.name)
+    counts, score = report.counts, score_result(report, facts, broken)
     counts["pairs"] += 1
     if facts.engine_arguments:
         counts.update(engine_arguments=facts.engine_arguments, engine_limits=bool(facts.engine_limits))
-    score.schemas += 1
-    score.crashed += facts.outcome.fault is not None
     if facts.output is None:
         counts["failed"] += 1
         return
     refused, narrowed = conformance.LAW.name in broken, widening.LAW.name in broken
-    score.changed += facts.changed
-    score.refused += refused
     score.narrowed += narrowed
     score.names_lost += facts.changed and _loses_names(facts)
     score.rejected_by_original += facts.evidence.near_misses
@@ -66,8 +74,6 @@ def _score_pair(report: Report, facts: SchemaFacts, broken: set[str]) -> None:
         counts["failed"] += 1
     else:
         counts["unchanged" if facts.same else facts.evidence.standing] += 1
-    for _, complaint in () if refused else facts.complaints:
-        counts["abstentions" if complaint is None else "outside_opinions"] += 1
 
 
 def _loses_names(facts: SchemaFacts) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from toolwire_harness.findings.reducer import with_part
+from toolwire_harness.findings.reducer import parts_of, with_part
 from toolwire_harness.generators.dice import Dice
 from toolwire_harness.jsontext import dumps, has_half_surrogate
 from toolwire_harness.oracles.declared import Declared
-from toolwire_harness.oracles.places import Path, Places, values_in
+from toolwire_harness.oracles.places import Path, Places
 from toolwire_harness.oracles.validators import Judge
 
 # Beside an everyday value, each format has those that an engine is apt to forget.
@@ -66,7 +66,7 @@ def owed_arguments(original: Judge, accepted: Sequence[Any], count: int, dice: D
 
 
 def _strings(argument: Any) -> list[tuple[Path, str]]:
-    return [(path, value) for path, value in values_in(argument) if isinstance(value, str)]
+    return [(path, value) for path, value in parts_of(argument) if isinstance(value, str)]
 
 
 def _formats(places: Places, path: Path) -> list[str]:

@@ -12,8 +12,9 @@ from decimal import Decimal
 from itertools import islice, product
 from typing import Any, NamedTuple
 
+from toolwire_harness.findings.reducer import parts_of
 from toolwire_harness.oracles.engines.engine import Engine, Grammars
-from toolwire_harness.oracles.places import Path, Places, values_in
+from toolwire_harness.oracles.places import Path, Places
 from toolwire_harness.spec.drafts import Node, kind_of, members_of
 
 _MOST_TEXTS = 200
@@ -77,7 +78,7 @@ def _texts(engine: Engine, wire: Places, value: Any, most: int, path: Path = ())
 
 
 def _limits(engine: Engine, wire: Places, argument: Any) -> Iterator[str]:
-    for path, value in values_in(argument):
+    for path, value in parts_of(argument):
         if kind_of(value) in ("integer", "number") and _is_long(value):
             yield "long numbers"
         for key in value if isinstance(value, dict) else ():
