@@ -181,6 +181,9 @@ class Target(CodecRules):
     max_optional_properties: int | None = limit(
         "wide-object", "An object lists at most {:,} optional properties."
     )
+    max_open_prefixes: int | None = limit(
+        "wide-object", "The names in an object that allows other keys have at most {:,} different prefixes."
+    )
     max_count: int | None = limit("bounds", "A length, a count or a pattern's repeat is at most {:,}.")
     needs_regular_patterns: bool = rule(
         False,

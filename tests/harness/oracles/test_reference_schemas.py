@@ -120,6 +120,11 @@ EDGES = {
     ),
     "needs_typed_map_values": (True, *(obj() | {"additionalProperties": value} for value in (True, {}))),
     "max_optional_properties": (1, obj(["a"], a=STRING, b=STRING), obj(a=STRING, b=STRING)),
+    "max_open_prefixes": (
+        3,
+        obj(ab=STRING, ac=STRING) | {"additionalProperties": True},
+        obj(ab=STRING, cb=STRING) | {"additionalProperties": True},
+    ),
     "open_name_pattern": ("a", obj(b=STRING), obj(b=STRING) | {"additionalProperties": True}),
     "refuses_empty_enums": (True, tool({"enum": [1]}), tool({"enum": []})),
     "refuses_contradictions": (True, tool({"enum": ["a"], **STRING}), tool({"enum": [1], **STRING})),

@@ -160,3 +160,13 @@ def test_a_name_that_starts_a_listed_one_is_declared_for_llama_cpp():
     field = obj(ids=STRING) | {"if": {"required": ["ids"]}, "then": {"required": ["id", "other"]}}
     assert list(rewritten(field, "llama.cpp")[0]["properties"]) == ["ids", "id"]
     assert list(rewritten(field, "vllm")[0]["properties"]) == ["ids"]
+
+
+def test_an_open_object_lists_no_more_names_than_llama_cpp_can_tell_from_others():
+    fields = {f"{number}_of_many_names": {"type": "integer"} for number in range(100)}
+    schema = {"type": "object", "properties": fields, "required": ["99_of_many_names"]}
+    assert toolwire.check(schema, target="llama.cpp") == []
+    result = toolwire.normalize(schema | {"additionalProperties": True}, target="llama.cpp")
+    assert 60 < len(result.schema["properties"]) < 70
+    assert result.schema["required"] == ["99_of_many_names"]
+    assert all(name in result.schema["properties"] or name in result.guidance for name in fields)

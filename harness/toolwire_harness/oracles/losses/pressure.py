@@ -60,6 +60,7 @@ class Pressure:
         return (
             _exceeds(properties, target.max_properties)
             or _exceeds(properties, target.max_optional_properties)
+            or _exceeds(self._name_characters, target.max_open_prefixes)
             or _exceeds((size.depth + bool(self._required)) * rounds, target.max_depth)
             or _exceeds((size.levels + 1) * rounds, target.max_nesting)
             or _exceeds(size.nodes * self._copies * rounds * 8 * len(self._index.links), target.max_paths)
@@ -75,6 +76,13 @@ class Pressure:
         """How many required names a target may want declared."""
         nodes = self._index.nodes
         return sum(name not in it.get("properties", ()) for it in nodes for name in it.get("required", ()))
+
+    @cached_property
+    def _name_characters(self) -> int:
+        names = {
+            name for it in self._index.nodes for name in (*it.get("properties", ()), *it.get("required", ()))
+        }
+        return sum(map(len, names))
 
     @cached_property
     def _written(self) -> int:

@@ -57,7 +57,7 @@ def open_name(node: Node, site: Site, target: Target) -> Broken:
 
 def wide_object(node: Node, site: Site, target: Target) -> Broken:
     if names := grammar_refusals.surplus_names(node, target):
-        return "wide-object", f"the object lists {len(names):,} optional properties too many"
+        return "wide-object", f"the object lists {len(names):,} properties too many"
     return None
 
 

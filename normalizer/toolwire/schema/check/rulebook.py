@@ -64,7 +64,11 @@ def _keyword_rules(target: Target) -> list[Row]:
         (target.needs_lone_unions, grammar_rules.lone_union, [*UNIONS, "$ref"]),
         (target.needs_typed_map_values, grammar_rules.untyped_map_value, ["additionalProperties"]),
         (target.open_name_pattern, grammar_rules.open_name, ["properties"]),
-        (target.max_optional_properties, grammar_rules.wide_object, ["properties"]),
+        (
+            target.max_optional_properties or target.max_open_prefixes,
+            grammar_rules.wide_object,
+            ["properties"],
+        ),
         (target.needs_codec, strict_rules.member, ["enum", "const"]),
         (target.needs_all_required, strict_rules.optional_key, ["properties"]),
         (target.refused_literal_characters, strict_rules.literal_name, ["properties"]),

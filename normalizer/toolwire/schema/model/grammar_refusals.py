@@ -60,12 +60,20 @@ def names_refused_when_open(node: Node, target: Target) -> list[str]:
 
 
 def surplus_names(node: Node, target: Target) -> list[str]:
-    """The optional properties past the most that an engine can offer at once."""
-    most, fields, required = target.max_optional_properties, node.get("properties", ()), node.get("required")
-    if not most or len(fields) <= most:
+    """The optional properties past the most that an engine can offer at once, or can tell from other keys."""
+    fields, required = node.get("properties", ()), node.get("required")
+    most = target.max_optional_properties or len(fields)
+    room = 0 if node.get("additionalProperties", False) is False else target.max_open_prefixes or 0
+    if len(fields) <= most and not (room and sum(map(len, fields)) > room):
         return []
     needed = {name for name in required if isinstance(name, str)} if isinstance(required, list) else set()
-    return [name for name in fields if name not in needed][most:]
+    names = sorted(fields, key=lambda name: name not in needed)
+    kept, prefixes = len(needed.intersection(fields)) + most, set[str]()
+    for at, name in enumerate(names[:kept] if room else ()):
+        prefixes.update(name[: end + 1] for end in range(min(len(name), room + 1)))
+        if len(prefixes) > room:
+            return names[at:]
+    return names[kept:]
 
 
 def of_value(node: Node, keyword: str, target: Target) -> tuple[str, str] | None:

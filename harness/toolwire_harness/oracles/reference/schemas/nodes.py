@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection
-from itertools import product
+from itertools import accumulate, product
 from typing import Any
 
 from toolwire_harness.oracles.reference.schemas.walk import Breaks, doubt_if
@@ -129,6 +129,11 @@ def needs_all_required(node: Node, _: bool) -> bool:
 
 def max_optional_properties(node: Node, limit: int) -> bool:
     return len(set(node.get("properties", ())) - set(node.get("required", ()))) > limit
+
+
+def max_open_prefixes(node: Node, limit: int) -> bool:
+    names = () if node.get("additionalProperties", False) is False else node.get("properties", ())
+    return len({prefix for name in names for prefix in accumulate(name[: limit + 1])}) > limit
 
 
 def required_needs_properties(node: Node, _: bool) -> bool:
