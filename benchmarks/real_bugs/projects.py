@@ -86,7 +86,7 @@ def _pip(home: Path, *arguments: str) -> None:
 
 
 _GEMINI = "--target gemini-openapi --dialect openapi"
-_PLAIN = "--target openai --dialect own-draft"
+_PLAIN = '--target openai --dialect own-draft --ignore "passed on"'
 
 AI_GOOGLE = Project(
     "@ai-sdk/google",

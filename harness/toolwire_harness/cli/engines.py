@@ -8,7 +8,7 @@ from toolwire import InputError
 from toolwire_harness.cli import gating, options
 from toolwire_harness.engine import campaign
 from toolwire_harness.oracles.engines.engine import ENGINES, LLAMA_CPP
-from toolwire_harness.reports.terminal import FindingPrinter, print_report, print_table, showing_progress
+from toolwire_harness.reports.terminal import print_report, print_table, showing_progress
 from toolwire_harness.reports.wording import percent
 from toolwire_harness.studies.engines import live, study
 from toolwire_harness.studies.engines.table import Row, shortfalls
@@ -68,11 +68,11 @@ def engines(names: tuple[str, ...], parts: tuple[str, ...], seed: int, **given: 
             click.echo(f"llama-server, {route}: {valid} of {len(by_server)} lists gave a valid call")
         short += [f"llama-server on {server}: {why}" for server, why in faults["after"].items() if why]
     for engine in chosen if "generated" in parts else ():
-        with showing_progress(printer := FindingPrinter()) as progress:
+        with showing_progress() as progress:
             report = campaign.run(
                 study.generated_plan(subject, engine, given["schemas"], seed, given["jobs"]), progress
             )
-        print_report(report, printer)
+        print_report(report)
         short += [f"generated schemas on {engine.name} did not pass"] * (not report.passed)
     gating.exit_with_shortfalls(short, "part")
 

@@ -10,7 +10,7 @@ from toolwire_harness.engine import campaign
 from toolwire_harness.engine.plan import Plan
 from toolwire_harness.generators.schemas.exhaustive import small_schema_count
 from toolwire_harness.reports.saving import write_json
-from toolwire_harness.reports.terminal import FindingPrinter, print_finding, showing_progress
+from toolwire_harness.reports.terminal import print_finding, showing_progress
 from toolwire_harness.studies.exhaustive import EFFORT, small_cases
 from toolwire_harness.subjects.subject import TOOLWIRE, Ability
 
@@ -32,13 +32,12 @@ def exhaustive(targets: tuple[str, ...], jobs: int, shard: tuple[int, int], repo
     plan = Plan(
         TOOLWIRE.without(Ability.CODECS).targets(targets), schemas=0, jobs=jobs, corpus=(), effort=EFFORT
     )
-    with showing_progress(printer := FindingPrinter()) as progress:
+    with showing_progress() as progress:
         result = campaign.run(plan, progress, small_cases(*shard))
     if report:
         write_json(result.to_json(), report)
     for finding in result.findings:
-        if not printer.has_printed(finding):
-            print_finding(finding)
+        print_finding(finding)
     count = result.counts
     click.echo(
         f"{count['schemas']:,} of the {small_schema_count():,} small schemas, on {len(plan.targets)} targets, "

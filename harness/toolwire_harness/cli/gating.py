@@ -99,7 +99,7 @@ def record(report: Report, subject: Subject, baseline: Path | None = None) -> No
     if baseline and subject.terms.updates_baseline:
         gating = report.gating
         found = [known_finding(finding.to_json(), finding.id) for finding in gating.known_findings]
-        changes = update_baseline(baseline, found, gating.mended_findings, gating.known | gating.mended_known)
+        changes = update_baseline(baseline, found, gating.mended_findings)
         echo_lines(changes or [f"{baseline} has the same findings as before"], err=True)
     write_for_actions(report)
 

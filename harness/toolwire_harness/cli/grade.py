@@ -7,7 +7,7 @@ import click
 from toolwire.cli.program import printable
 from toolwire_harness.cli import options
 from toolwire_harness.corpus import bundled_corpus, load_cases
-from toolwire_harness.studies.converters import grading, histories
+from toolwire_harness.studies.converters import grading
 from toolwire_harness.studies.converters.installing import CONVERTERS, install, require_offline
 
 
@@ -46,12 +46,12 @@ def grade(packages: tuple[str, ...], directories: tuple[Path, ...], work: Path, 
         click.echo(f"installing {converter.package} {converter.version}", err=True)
         install(converter, work, python)
     for name, cases in corpora:
-        click.echo(f"### {printable(name)}: {len(cases):,} schemas\n\n{grading.TABLE_HEAD}")
+        click.echo(f"### {printable(name)}: {len(cases):,} schemas\n\n{grading.SCHEMAS_HEAD}")
         for entrant in grading.entrants(converters, work):
-            click.echo(grading.table_row(entrant, grading.grade(entrant, cases)))
+            click.echo(grading.schemas_row(entrant, cases))
         click.echo()
     if repairing := [converter for converter in converters if converter.repairs_histories]:
-        trials = histories.damaged_histories(histories.HISTORIES)
-        click.echo(f"### {len(trials):,} damaged histories\n\n{histories.TABLE_HEAD}")
-        for name, subject in histories.repairs(repairing, work):
-            click.echo(histories.table_row(name, subject, trials))
+        trials = grading.damaged_histories()
+        click.echo(f"### {len(trials):,} damaged histories\n\n{grading.HISTORIES_HEAD}")
+        for name, subject in grading.repairs(repairing, work):
+            click.echo(grading.histories_row(name, subject, trials))

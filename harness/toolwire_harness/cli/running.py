@@ -14,7 +14,7 @@ from toolwire_harness.engine.plan import NIGHTLY_MUTANTS, Plan
 from toolwire_harness.engine.replay import mended_findings
 from toolwire_harness.findings.report import Report
 from toolwire_harness.reports.saving import ReportFiles
-from toolwire_harness.reports.terminal import FindingPrinter, print_report, showing_progress
+from toolwire_harness.reports.terminal import print_report, showing_progress
 from toolwire_harness.subjects.subject import Ability
 from toolwire_harness.trials.effort import SEARCHING, Effort
 
@@ -101,8 +101,8 @@ def _run(given: dict[str, Any], default_seconds: float, mutants: float) -> None:
         ),
     )
     click.echo(f"seed {plan.seed}", err=True)
-    files, printer = ReportFiles(given["report"], given["junit"], given["html"]), FindingPrinter()
-    with showing_progress(printer) as show:
+    files = ReportFiles(given["report"], given["junit"], given["html"])
+    with showing_progress() as show:
 
         def progress(so_far: Report) -> None:
             files.update(so_far)
@@ -111,7 +111,7 @@ def _run(given: dict[str, Any], default_seconds: float, mutants: float) -> None:
         report = campaign.run(plan, progress)
         report.gating.mended_findings = mended_findings(report, subject)
         files.finish(report)
-    print_report(report, printer, verbose=given["verbose"])
+    print_report(report, verbose=given["verbose"])
     gating.record(report, subject, given["baseline"])
     files.raise_errors()
     gating.exit_with(report)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from toolwire import InputError
@@ -11,15 +11,24 @@ from toolwire_harness.engine import reach
 from toolwire_harness.engine.plan import Plan
 from toolwire_harness.engine.pool import LONGEST_ENTRY, Entry
 from toolwire_harness.engine.sources.pooled import FROM_POOL, text_of
-from toolwire_harness.engine.sources.random_schemas import FROM_HYPOTHESIS
+from toolwire_harness.engine.sources.random_schemas import AS_A_LIBRARY, FROM_HYPOTHESIS
 from toolwire_harness.engine.sources.source import Input, Stored
 from toolwire_harness.engine.sources.table import GENERATED
-from toolwire_harness.findings.finding import HARNESS, Failure
+from toolwire_harness.findings.finding import (
+    HARNESS,
+    ORDINARY,
+    REAL_TOOL,
+    REGRESSION,
+    UNUSUAL,
+    Failure,
+    is_real_tool,
+)
 from toolwire_harness.findings.report import Report
 from toolwire_harness.laws.bench import Bench
 from toolwire_harness.laws.facts import Facts
 from toolwire_harness.laws.gate import reported_failures
 from toolwire_harness.laws.kinds import facts_of, kind_of
+from toolwire_harness.subjects.terms import ALL
 from toolwire_harness.trials.schema import SchemaTrial
 from toolwire_harness.trials.trial import Trial
 from toolwire_harness.workers import stalls
@@ -58,6 +67,7 @@ class Part:
     failures: list[Failure] = field(default_factory=list)
     causes: Counter[tuple[str, str]] = field(default_factory=Counter)
     learnt: list[Entry] = field(default_factory=list)
+    reach: int = ORDINARY  # of the last input
 
     def keep(self, found: Iterable[Failure]) -> None:
         for cause, failure in {(f.law, f.cause): f for f in found}.items():
@@ -86,15 +96,23 @@ def run_stored(bench: Bench, plan: Plan, source: Stored, cases: Sequence[Any]) -
 
 def run_inputs(bench: Bench, plan: Plan, inputs: Iterable[Input], stored: bool = False) -> Part:
     """Put each trial to the subject and to the laws, and keep the score."""
-    if stored and plan.subject.terms.baseline is not None:
-        plan = replace(plan, seed=0)  # A known failure has to show in the same way in every run.
     part = Part()
     with part.keeping_crashes(None):
         for trials in inputs:
             part.report.counts["inputs"] += 1
             part.report.counts["hypothesis_schemas"] += any(FROM_HYPOTHESIS in t.origin for t in trials)
+            part.reach = _reach(plan, trials[0], stored) if trials else UNUSUAL
             _put_to_laws(part, _put_to_subject(part, bench, plan, trials), stored)
     return part
+
+
+def _reach(plan: Plan, trial: Trial, stored: bool) -> int:
+    """How likely a user is to meet such an input. To a subject that asks for all inputs, none is unusual."""
+    if not isinstance(trial, SchemaTrial):
+        return ORDINARY
+    if stored and trial.origin != FROM_POOL:
+        return REAL_TOOL if is_real_tool(trial.origin) else REGRESSION
+    return ORDINARY if plan.subject.terms.inputs == ALL or AS_A_LIBRARY in trial.origin else UNUSUAL
 
 
 def _put_to_subject(part: Part, bench: Bench, plan: Plan, trials: Input) -> list[Facts[Any]]:
@@ -124,7 +142,7 @@ def _put_to_laws(part: Part, known: list[Facts[Any]], stored: bool) -> None:
     for facts in known:
         stalls.restart()
         with part.keeping_crashes(facts.trial):
-            results.append((facts, reported_failures(facts, part.report, stored)))
+            results.append((facts, reported_failures(facts, part.report, part.reach)))
             part.keep(results[-1][1])
             _count_helpers(part.report.counts, facts)
     if results:

@@ -98,7 +98,7 @@ def subject_for(settings: GateSettings, baseline: Path | None = None, update: bo
         settings.allow,
         settings.dialect,
         None if validator is None else checked_command("--validator-cmd", validator),
-        read_baseline(baseline) if baseline else None,
+        read_baseline(baseline) if baseline else {},
         update,
         inputs=settings.inputs or (VALID if settings.names_normalizer else ALL),
         drafts=frozenset(draft_numbers(settings.drafts) if settings.drafts else ()),

@@ -95,7 +95,7 @@ class Shrinking:
     """One failure. If a turn is too short for it, it gets one that is twice as long."""
 
     failure: Failure  # the smallest so far
-    rank: int  # among the failures of its cause
+    oddness: tuple[int, int]  # of its input
     crashes: list[Failure] = field(default_factory=list)  # of the harness, if one ended the search
     shrunk: bool = False
     finished: bool = False

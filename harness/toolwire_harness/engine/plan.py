@@ -36,10 +36,6 @@ class Plan:
     def widening_targets(self) -> tuple[Target, ...]:
         return tuple(target for target in self.targets if not target.needs_codec)
 
-    @property
-    def may_cut_corpus(self) -> bool:
-        return self.seconds is not None and not self.whole_corpus
-
 
 def asked_of(subject: Subject) -> Asked:
     """Nobody names toolwire, so it has only to be tested on something."""

@@ -51,16 +51,20 @@ def subject_for_case(trial: Trial, settings: GateSettings, insisted: Collection[
 def mended_findings(report: Report, subject: Subject) -> dict[str, KnownFinding]:
     """A run may miss a known finding by chance, so the case that the baseline keeps for it decides."""
     baseline = subject.terms.baseline
-    if baseline is None or subject.against or report.interrupted or report.failed_fast:
+    if subject.against or report.interrupted or report.failed_fast:
         return {}
     seen, mended = {finding.id for finding in report.gating.known_findings}, {}
-    for id, known in baseline.findings.items():
-        if id in seen or (kind := kind_of(trial := read_trial(known.case))).needs not in subject.can:
+    for id, known in baseline.items():
+        if (
+            id in seen
+            or not known.case
+            or (kind := kind_of(trial := read_trial(known.case))).needs not in subject.can
+        ):
             continue
         again = replay_in_worker([trial], subject)
         # The case may still break the law for another known cause.
         left = {finding.id for finding in again.findings if finding.law == known.law}
-        if again.verdicts.of(kind.name, known.law).judged and left <= baseline.findings.keys() - {id}:
+        if again.verdicts.of(kind.name, known.law).judged and left <= baseline.keys() - {id}:
             mended[id] = known
     return mended
 

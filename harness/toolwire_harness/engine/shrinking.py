@@ -8,6 +8,7 @@ from toolwire_harness.findings.finding import Failure, Finding
 from toolwire_harness.laws.bench import Bench
 from toolwire_harness.laws.kinds import facts_of, failures, kind_of
 from toolwire_harness.laws.search import Search
+from toolwire_harness.laws.signature import signed
 from toolwire_harness.subjects.subject import Ability, Subject
 from toolwire_harness.subjects.terms import ALL
 from toolwire_harness.trials.effort import Effort
@@ -35,9 +36,8 @@ def shrink(
         with part.keeping_crashes(failure.trial):
             law.shrink(search)
             search.best = best = search.best._replace(shrunk=not search.gave_up)
-            if best.shrunk and law.needs_output and Ability.ANY_TARGET not in bench.subject.can:
-                symptoms = frozenset(other.symptom for other in failures(examine(best.trial)))
-                search.best = best._replace(symptoms=symptoms)
+            if best.shrunk and Ability.ANY_TARGET not in bench.subject.can:
+                search.best = signed(best, facts := examine(best.trial), failures(facts))
     return [search.best, *part.failures]
 
 

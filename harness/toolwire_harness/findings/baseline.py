@@ -9,24 +9,25 @@ from toolwire import InputError
 from toolwire.jsonio.files import read_json
 from toolwire_harness.corpus.storage import check_version, member, one_line, write_atomically
 from toolwire_harness.findings.finding import finding_id
-from toolwire_harness.subjects.terms import Baseline, KnownFinding, StoredFailure
+from toolwire_harness.subjects.terms import KnownFinding
 
 _FORMAT_VERSION = 2
 
 
-def read_baseline(path: Path) -> Baseline:
+def read_baseline(path: Path) -> dict[str, KnownFinding]:
     """A project that has no such file yet knows of no finding."""
     if not path.exists():
-        return Baseline({}, {})
+        return {}
     content = read_json(path)
     if not isinstance(content, dict) or content.get("kind") != "baseline":
         raise InputError(f"{path} is not a baseline, as --update-baseline writes one")
     check_version(content.get("format_version"), _FORMAT_VERSION, path)
-    findings = [KnownFinding(*row) for row in _rows(content, "findings", KnownFinding._fields, path)]
-    baseline = Baseline(_by_id(findings), {})
-    for case, target, law, cause in _rows(content, "failures", StoredFailure._fields, path):
-        baseline.failures.setdefault((case, target), set()).add((law, cause))
-    return baseline
+    # Format 1 has `failures`, which keep no case.
+    rows = (
+        *_rows(content, "failures", ("law", "cause"), path),
+        *_rows(content, "findings", KnownFinding._fields, path),
+    )
+    return _by_id(KnownFinding(*row) for row in rows)
 
 
 def _rows(content: dict[str, Any], key: str, names: Iterable[str], path: Path) -> Iterable[list[str]]:
@@ -49,30 +50,18 @@ def known_finding(finding: dict[str, Any], place: str) -> KnownFinding:
         raise InputError(f"{place}: 'reproduce' holds no case") from None
 
 
-def update_baseline(
-    path: Path,
-    found: Iterable[KnownFinding],
-    mended: Collection[str],
-    retired: Collection[StoredFailure] = (),
-) -> list[str]:
+def update_baseline(path: Path, found: Iterable[KnownFinding], mended: Collection[str]) -> list[str]:
     """Add findings and take out the `mended` ids, and say which. All else stays as it was."""
-    old = read_baseline(path)
-    new = _by_id(found)
-    findings = {id: it for id, it in (new | old.findings).items() if id in new or id not in mended}
-    failures = {StoredFailure(*place, *it) for place, some in old.failures.items() for it in some}
-    tables = {
-        "findings": [{"id": id, **findings[id]._asdict()} for id in sorted(findings)],
-        "failures": [failure._asdict() for failure in sorted(failures.difference(retired))],
-    }
-    changes = [
+    old, new = read_baseline(path), _by_id(found)
+    findings = {id: it for id, it in old.items() if id in new or id not in mended}
+    findings |= {id: it for id, it in new.items() if id not in old or not old[id].case}
+    if findings != old or not path.exists():
+        rows = ",".join(f"\n  {one_line({'id': id, **findings[id]._asdict()})}" for id in sorted(findings))
+        write_atomically(
+            path, f'{{"format_version": {_FORMAT_VERSION}, "kind": "baseline", "findings": [{rows}\n]}}\n'
+        )
+    return [
         f"{'now known' if id in findings else 'mended'}: {id} {it.law}, {it.cause}"
-        for id, it in sorted((old.findings | findings).items())
-        if (id in findings) != (id in old.findings)
+        for id, it in sorted((old | findings).items())
+        if (id in findings) != (id in old)
     ]
-    if changes or retired or not path.exists():
-        text = f'{{"format_version": {_FORMAT_VERSION}, "kind": "baseline"'
-        for key, rows in tables.items():
-            lines = ",".join(f"\n  {one_line(row)}" for row in rows)
-            text += f', "{key}": [{lines}\n]' if rows else ""
-        write_atomically(path, text + "}\n")
-    return changes

@@ -11,8 +11,9 @@ from toolwire_harness.trials.targets import settings_of
 HARNESS = "harness"  # in place of a law's name, for a crash in the harness's own code
 PASSED_ON = "passed on: "  # starts the cause where the target refuses the original for the same reason
 PARAMETER_LOST, DESCRIPTION_LOST = "parameter lost", "description lost"
-Symptom = tuple[str, str]  # a law, and what shrinking keeps
-_ONLY_IN_A_RUN = ("symptom", "symptoms", "unusual")
+# What one input adds to a finding's reach: a real tool, a schema as a library writes it, a stored case, any other.
+REAL_TOOL, ORDINARY, REGRESSION, UNUSUAL = 40, 10, 2, 1
+_ONLY_IN_A_RUN = ("needs", "shows", "reach")
 
 
 def finding_id(law: str, cause: str) -> str:
@@ -36,10 +37,11 @@ class Failure(NamedTuple):
     output: Any = None
     reason: str = ""  # what shrinking keeps, where that is not the cause
     shrunk: bool = False
-    symptoms: frozenset[Symptom] = frozenset()  # all that the trial breaks, once it is shrunk
+    needs: frozenset[str] = frozenset()  # once it is shrunk; see `laws/signature.py`
+    shows: frozenset[str] = frozenset()
 
     @property
-    def symptom(self) -> Symptom:
+    def symptom(self) -> tuple[str, str]:
         return self.law, self.reason or self.cause
 
 
@@ -71,9 +73,10 @@ class Finding:
     shrunk: bool = True  # if not, `cause` is a first guess
     real_tools: int = 0  # how many of the corpus's showed it
     also: list["Finding"] = field(default_factory=list)  # other symptoms of the same bug
-    unusual: bool = False  # no library writes such a schema
-    symptom: Symptom = ("", "")
-    symptoms: frozenset[Symptom] = frozenset()
+    unusual: bool = False  # no ordinary input showed it
+    reach: int = 1
+    needs: frozenset[str] = frozenset()
+    shows: frozenset[str] = frozenset()
 
     @property
     def id(self) -> str:
@@ -107,7 +110,7 @@ def finding_of(failure: Failure, subject_arguments: Sequence[str], **shown: Any)
         origin=trial.origin,
         reproduce=shlex.join(["toolwire-harness", "replay", *subject_arguments, trial.to_argument()]),
         shrunk=failure.shrunk or failure.law == HARNESS,
-        symptom=failure.symptom,
-        symptoms=failure.symptoms,
+        needs=failure.needs,
+        shows=failure.shows,
         **shown,
     )

@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from toolwire_harness.findings.finding import PASSED_ON, Failure, Finding
-from toolwire_harness.subjects.terms import KnownFinding, StoredFailure
+from toolwire_harness.findings.finding import HARNESS, PASSED_ON, Failure, Finding
+from toolwire_harness.subjects.terms import KnownFinding
 
-LOUD_LAWS = ("conformance", "validity", "totality")
+Cause = tuple[str, str]  # with its law
 _FAR_MORE = 3
+_NEARLY_ALL = 0.8
 
 
-def _fault(law: str, cause: str) -> tuple[str, str]:
+def _fault(law: str, cause: str) -> Cause:
     """Two versions of a subject may stand in files of different names."""
     return law, re.sub(r" at \S+\.py\b", "", cause).removeprefix(PASSED_ON)
 
@@ -22,50 +22,61 @@ def _fault(law: str, cause: str) -> tuple[str, str]:
 class Gating:
     declined: int = 0  # trials
     allowed: int = 0  # trials with a deliberate narrowing
-    mended: Counter[tuple[str, str]] = field(default_factory=Counter)  # since the old version: (law, cause)
-    mended_trials: int = 0
-    old_faults: set[tuple[str, str]] = field(default_factory=set)
-    known: set[StoredFailure] = field(default_factory=set)  # in the baseline, and still there
-    mended_known: set[StoredFailure] = field(default_factory=set)
+    mended: Counter[Cause] = field(default_factory=Counter)  # since the old version
+    gained: int = 0  # the reach of the trials on which something was mended
+    # The reach of each mend: in all, under "", and on the inputs that have each construct.
+    gains: dict[Cause, Counter[str]] = field(default_factory=dict)
+    old_faults: set[Cause] = field(default_factory=set)
     # Only a whole run has these four.
-    spread: list[Finding] = field(default_factory=list)
+    side_effects: list[Finding] = field(default_factory=list)
     ignored: int = 0  # findings
     known_findings: list[Finding] = field(default_factory=list)
     mended_findings: dict[str, KnownFinding] = field(default_factory=dict)  # by id
 
-    def add(self, other: "Gating") -> None:
-        self.declined += other.declined
-        self.allowed += other.allowed
-        self.mended += other.mended
-        self.mended_trials += other.mended_trials
-        self.old_faults |= other.old_faults
-        self.known |= other.known
-        self.mended_known |= other.mended_known
+    def note_old_version(
+        self, faults: list[Failure], mended: list[Failure], constructs: frozenset[str], reach: int
+    ) -> None:
+        self.old_faults.update(_fault(it.law, it.cause) for it in faults)
+        self.gained += reach if mended else 0
+        for cause in {(it.law, it.cause) for it in mended}:
+            self.mended[cause] += 1
+            self.gains.setdefault(cause, Counter()).update(dict.fromkeys(["", *constructs], reach))
 
-    def note_old_version(self, mended: list[Failure], faults: Iterable[tuple[str, str]]) -> None:
-        self.mended.update({(failure.law, failure.cause) for failure in mended})
-        self.mended_trials += bool(mended)
-        self.old_faults.update(_fault(*it) for it in faults)
+    def side_effects_among(self, findings: list[Finding]) -> list[Finding]:
+        """Those that come with a fix and are far outweighed by it.
 
-    def spread_by_a_fix(self, findings: list[Finding]) -> list[Finding]:
-        """A fix lets parts through that were lost before, and the old version's refusals and crashes reach them.
-
-        That is no regression while the change mends far more. A silent harm always is one.
+        A fix lets parts through that were lost before, and so uncovers faults of the original or of the old
+        version. Any other failure on an ordinary input is a regression, and so is one where nothing was mended.
         """
-        old = [it for it in findings if _fault(it.law, it.cause) in self.old_faults]
-        return old if _FAR_MORE * sum(it.occurrences for it in old) <= self.mended_trials else []
+        uncovered = [
+            it
+            for it in findings
+            if it.law != HARNESS
+            and (it.passed_on or it.unusual or _fault(it.law, it.cause) in self.old_faults)
+        ]
+        cost = _FAR_MORE * sum(it.reach for it in uncovered)
+        return [it for it in uncovered if min(self.gained, self._gained_beside(it)) >= cost]
+
+    def _gained_beside(self, finding: Finding) -> int:
+        """A mend is about the constructs that nearly all of its inputs have, or else about any input."""
+        gained = 0
+        for gain in self.gains.values():
+            about = {construct for construct, reach in gain.items() if reach >= _NEARLY_ALL * gain[""]} - {""}
+            gained += gain[""] if not about or about & finding.shows else 0
+        return gained
 
     def to_json(self) -> dict[str, Any]:
         return {
             "declined": self.declined,
             "allowed": self.allowed,
             "ignored": self.ignored,
-            "known": len(self.known) + len(self.known_findings),
+            "known": len(self.known_findings),
             "known_findings": {finding.id: finding.occurrences for finding in self.known_findings},
-            "spread": [finding.to_json() for finding in self.spread],
+            "side_effects": [finding.to_json() for finding in self.side_effects],
             "mended_findings": sorted(self.mended_findings),
-            "mended": [{"law": law, "cause": cause, "occurrences": n} for (law, cause), n in self._mended()],
-            "mended_known": [failure._asdict() for failure in sorted(self.mended_known)],
+            "mended": [
+                {"law": it[0], "cause": it[1], "occurrences": n} for it, n in sorted(self.mended.items())
+            ],
         }
 
     def lines(self) -> list[str]:
@@ -73,26 +84,13 @@ class Gating:
             "Declined by the subject": self.declined,
             "Narrowed in an allowed way": self.allowed,
             "Findings ignored": self.ignored,
-            "Known from the baseline": len(self.known) + len(self.known_findings),
+            "Known from the baseline": len(self.known_findings),
         }
-        return [
-            *(f"{caption}: {count:,}" for caption, count in counts.items() if count),
-            *(
-                f"An old fault reaches further: {it.id} {it.law}, {it.cause}, {it.occurrences:,}x"
-                for it in self.spread
-            ),
-            *(f"Mended since the old version: {law}, {cause}, {n:,}x" for (law, cause), n in self._mended()),
-            *(
-                f"Mended since the baseline: {' on '.join(filter(None, (case, target)))}: {law}, {cause}"
-                for case, target, law, cause in sorted(self.mended_known)
-            ),
-            *(
-                f"Mended since the baseline: {id} {law}, {cause}"
-                for id, (law, cause, _) in sorted(self.mended_findings.items())
-            ),
-            *["--update-baseline takes out what is mended."]
-            * bool(self.mended_known or self.mended_findings),
-        ]
-
-    def _mended(self) -> list[tuple[tuple[str, str], int]]:
-        return sorted(self.mended.items())
+        lines = [f"{caption}: {count:,}" for caption, count in counts.items() if count]
+        for it in self.side_effects:
+            lines.append(f"Side effect of a fix: {it.id} {it.law}, {it.cause}, {it.occurrences:,}x")
+        for (law, cause), count in sorted(self.mended.items()):
+            lines.append(f"Mended since the old version: {law}, {cause}, {count:,}x")
+        for id, (law, cause, _) in sorted(self.mended_findings.items()):
+            lines.append(f"Mended since the baseline: {id} {law}, {cause}")
+        return [*lines, "--update-baseline takes out what is mended."] if self.mended_findings else lines

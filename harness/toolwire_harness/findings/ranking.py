@@ -1,47 +1,28 @@
 """Which findings come first, and which are one bug."""
 
-import re
+import math
 from dataclasses import replace
 
-from toolwire_harness.findings.finding import (
-    DESCRIPTION_LOST,
-    HARNESS,
-    PARAMETER_LOST,
-    PASSED_ON,
-    Failure,
-    Finding,
-)
+from toolwire_harness.findings.finding import HARNESS, PARAMETER_LOST, Finding
 from toolwire_harness.jsontext import dumps
-from toolwire_harness.spec.drafts import DEFINITIONS, KEYWORDS_OF_KIND, LATEST
 
-# A crash loses a whole request and these others a request or a call. The rest only mislead the model.
-_CRASH, _FAILURE, _FLAW, _PASSED_ON = 20, 4, 3, 1
-_FAILING = ("conformance", "validity", "widening", "round-trip", "preservation")
-_TAKE_AWAY = ("widening", "preservation")
-_REAL_TOOL = 4  # counts as this many generated inputs
-_BOUNDS = ("minItems", "maxItems", "uniqueItems", *KEYWORDS_OF_KIND["string"], *KEYWORDS_OF_KIND["number"])
-_LOST_BOUNDS = frozenset(f"{keyword} lost" for keyword in _BOUNDS)
-_STRUCTURE = LATEST.applicators | {"$ref", "type", "enum", "const", "required", *DEFINITIONS}
+# A crash loses a whole request, and is a bug whatever the provider does. A narrowing or a lost parameter loses calls,
+# and nobody is told. A refusal is loud. Other faults only mislead the model, and an unstable result not even that.
+_HARM = {"totality": 16, "widening": 6, "round-trip": 6, "preservation": 6, "conformance": 4, "validity": 4}
+_MISLEADS, _UNTIDY = 3, 1
 
 
-def ranked(findings: list[Finding]) -> list[Finding]:
-    """By harm times reach. What only an unusual schema shows comes after the rest."""
-
-    def rank(finding: Finding) -> tuple[object, ...]:
-        reach = finding.occurrences + (_REAL_TOOL - 1) * finding.real_tools
-        is_rare = finding.unusual and not finding.real_tools
-        return finding.law != HARNESS, is_rare, -_harm(finding) * reach, finding.id
-
-    return sorted(findings, key=rank)
+def _weight(finding: Finding) -> float:
+    """The root keeps a common trifle from outranking a grave fault that is rarer."""
+    law = "widening" if finding.cause.startswith(PARAMETER_LOST) else finding.law
+    return _HARM.get(law, _UNTIDY if law == "stability" else _MISLEADS) * math.sqrt(finding.reach)
 
 
-def _harm(finding: Finding) -> int:
-    """What was passed on would have failed without the subject too."""
-    if finding.passed_on:
-        return _PASSED_ON
-    if finding.law == "totality":
-        return _CRASH
-    return _FAILURE if finding.law in _FAILING or finding.cause.startswith(PARAMETER_LOST) else _FLAW
+def _ranked(findings: list[Finding]) -> list[Finding]:
+    """A bug weighs as much as the worst of its symptoms."""
+    return sorted(
+        findings, key=lambda it: (it.law != HARNESS, it.unusual, -max(map(_weight, [it, *it.also])), it.id)
+    )
 
 
 def merge(findings: list[Finding]) -> list[Finding]:
@@ -50,57 +31,25 @@ def merge(findings: list[Finding]) -> list[Finding]:
     for finding in sorted(findings, key=_plainness):
         if (same := kept.setdefault(finding.id, finding)) is not finding:
             same.occurrences += finding.occurrences
+            same.reach += finding.reach
             same.real_tools = max(same.real_tools, finding.real_tools)  # They may be the same tools.
-    return ranked(list(kept.values()))
+    return _ranked(list(kept.values()))
 
 
-def _plainness(finding: Finding) -> tuple[bool, bool, int]:
-    return not finding.shrunk, finding.unusual, len(dumps([finding.schema, finding.messages, finding.tools]))
+def _plainness(it: Finding) -> tuple[int, ...]:
+    return not it.shrunk, it.unusual, len(it.needs), len(dumps([it.schema, it.messages, it.tools]))
 
 
-def folded(findings: list[Finding], *, of_one_change: bool) -> list[Finding]:
+def folded(findings: list[Finding]) -> list[Finding]:
     """Put each finding that is another symptom of a bug into the `also` of that bug's finding.
 
-    Two findings are one bug if the smallest case of each shows the other too. Among the effects of one change,
-    and among the rules that the subject broke, it is enough that one case cannot do without the other failure.
-    Lost bounds are one bug as well: the subject keeps only the keywords that it lists. So are the bounds and
-    remarks that it passes on: it has no such list.
+    That is so if its smallest case shows all that the bug's own smallest case needs. A subject that drops every
+    `$ref` loses types, parameters and descriptions: each case has a `$ref` that was dropped, and one needs no more.
     """
-
-    def follows(finding: Finding, first: Finding) -> bool:
-        if {finding.cause, first.cause} <= _LOST_BOUNDS or (_is_minor(finding) and _is_minor(first)):
-            return True
-        if first.symptom not in finding.symptoms:
-            return False
-        if of_one_change:
-            return True
-        if finding.passed_on != first.passed_on or finding.symptom == first.symptom:
-            return False
-        are_broken_rules = finding.law == first.law == "conformance" and not finding.passed_on
-        return are_broken_rules or finding.symptom in first.symptoms
-
     firsts: list[Finding] = []
-    for finding in sorted(findings, key=lambda finding: (len(finding.symptoms), -_harm(finding))):
-        if first := next((first for first in firsts if follows(finding, first)), None):
+    for finding in sorted(findings, key=lambda it: (it.unusual, len(it.needs), -_weight(it), len(it.shows))):
+        if first := next((it for it in firsts if it.needs and it.needs <= finding.shows), None):
             first.also.append(finding)
         else:
             firsts.append(replace(finding, also=[]))
-    return ranked(firsts)
-
-
-def _is_minor(finding: Finding) -> bool:
-    keyword = re.fullmatch(rf"{PASSED_ON}keyword `(.*)`", finding.cause)
-    return bool(keyword and keyword[1] not in _STRUCTURE)
-
-
-def is_traded(new: Failure, mended: Failure) -> bool:
-    """Whether, on one input, a change that mends one failure and brings the other has made nothing worse.
-
-    A fix lets a part through that was lost or refused before, and then the subject's other faults show in it.
-    But to lose what the old version kept is no way to satisfy a provider.
-    """
-    if mended.law not in ("totality", "retention", *_FAILING) or new.output is None:
-        return False
-    kept_it = mended.cause.startswith(PASSED_ON) or mended.law in (*_TAKE_AWAY, "validity")
-    takes_away = new.law in _TAKE_AWAY or new.cause.startswith((PARAMETER_LOST, DESCRIPTION_LOST))
-    return not (takes_away and kept_it)
+    return _ranked(firsts)

@@ -1,12 +1,13 @@
 """What a run found, and the JSON form in which it is stored and rendered."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from toolwire_harness.findings.earning import Asked, shortfalls
 from toolwire_harness.findings.finding import HARNESS, Finding
 from toolwire_harness.findings.gating import Gating
+from toolwire_harness.findings.sums import add_to
 from toolwire_harness.findings.verdicts import Verdicts
 
 FORMAT_VERSION = 1
@@ -62,10 +63,6 @@ class Score:
         """Of the arguments that the original rejects, the share that the wire schema still rejects."""
         return self.rejected_by_both / self.rejected_by_original if self.rejected_by_original else None
 
-    def add(self, other: "Score") -> None:
-        for count in fields(self):
-            setattr(self, count.name, getattr(self, count.name) + getattr(other, count.name))
-
 
 @dataclass
 class Coverage:
@@ -75,10 +72,6 @@ class Coverage:
     keyword_pairs: Counter[str] = field(default_factory=Counter)
     change_codes: Counter[str] = field(default_factory=Counter)
     corpus_change_codes: Counter[str] = field(default_factory=Counter)
-
-    def add(self, other: "Coverage") -> None:
-        for table in fields(self):
-            getattr(self, table.name).update(getattr(other, table.name))
 
 
 @dataclass
@@ -149,14 +142,9 @@ class Report:
 
     def add_tallies(self, part: "Report") -> None:
         """Take in a part's numbers. Its findings are left to the caller, who deduplicates them."""
-        self.counts.update(part.counts)
-        self.disagreements += part.disagreements
+        for name in ("counts", "disagreements", "coverage", "gating", "verdicts", "scorecard"):
+            setattr(self, name, add_to(getattr(self, name), getattr(part, name)))
         self.stalled += part.stalled[: _MOST_NAMED - len(self.stalled)]
-        self.coverage.add(part.coverage)
-        self.gating.add(part.gating)
-        self.verdicts.add(part.verdicts)
-        for target, score in part.scorecard.items():
-            self.score(target).add(score)
 
     def to_json(self) -> dict[str, Any]:
         return {

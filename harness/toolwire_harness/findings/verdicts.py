@@ -33,22 +33,9 @@ class Verdicts:
     def of(self, kind: str, law: str) -> Tally:
         return self.tallies.setdefault((kind, law), Tally())
 
-    def add(self, other: "Verdicts") -> None:
-        for (kind, law), theirs in other.tallies.items():
-            ours = self.of(kind, law)
-            ours.held += theirs.held
-            ours.broken += theirs.broken
-            ours.abstained.update(theirs.abstained)
-
     def to_json(self) -> list[dict[str, Any]]:
         return [
-            {
-                "kind": kind,
-                "law": law,
-                "held": tally.held,
-                "broken": tally.broken,
-                "abstained": dict(sorted(tally.abstained.items())),
-            }
+            {"kind": kind, "law": law, **vars(tally), "abstained": dict(sorted(tally.abstained.items()))}
             for (kind, law), tally in sorted(self.tallies.items())
         ]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from toolwire_harness.findings.finding import Failure
-from toolwire_harness.findings.ranking import is_traded
+from toolwire_harness.findings.finding import DESCRIPTION_LOST, PARAMETER_LOST, PASSED_ON, Failure
 from toolwire_harness.findings.verdicts import (
     CANNOT_BE_HELD,
     DECLINED,
@@ -29,6 +29,8 @@ from toolwire_harness.workers.outcome import without_place
 
 # A codec's trial is a schema's with one more member, so it comes first.
 KINDS: tuple[Kind[Any], ...] = (CODECS, SCHEMAS, HISTORIES, TOOL_LISTS)
+_TAKE_AWAY = ("widening", "preservation")
+_WORTH_A_TRADE = (*_TAKE_AWAY, "totality", "retention", "conformance", "validity", "round-trip")
 
 
 def kind_of(*trials: Trial) -> Kind[Any]:
@@ -78,53 +80,77 @@ def laws_for(facts: Facts[Any], names: Collection[str] | None = None) -> list[La
     return [law for law in laws if law.needs in can and (not law.opt_in or Ability.OPT_IN_LAWS in can)]
 
 
+class Judgement:
+    """Puts a trial to the laws, and each version of the subject to each law once at most."""
+
+    def __init__(self, facts: Facts[Any]) -> None:
+        self._facts = facts
+        self._checked: dict[tuple[Facts[Any], str], Verdict] = {}
+
+    def verdicts(self, names: Collection[str] | None = None) -> list[Verdict]:
+        return [self._less_trades(self._news(law, self._facts)) for law in laws_for(self._facts, names)]
+
+    @cached_property
+    def mended(self) -> list[Failure]:
+        """What the old version breaks and the new one does not is the same question, the other way round."""
+        old = self._facts.against
+        return [it for law in laws_for(old) for it in self._news(law, old).failures] if old else []
+
+    def old_faults(self) -> list[Failure]:
+        """What the old version breaks, whatever the new one does. A law that compares cannot say."""
+        old = self._facts.against
+        return [it for law in laws_for(old) if not law.compares for it in self._check(law, old).failures]
+
+    def _less_trades(self, verdict: Verdict) -> Verdict:
+        if not verdict.failures:
+            return Verdict(verdict.law, abstention=verdict.abstention)
+        left = [new for new in verdict.failures if not any(_is_traded(new, old) for old in self.mended)]
+        return Verdict(verdict.law, left, "" if left else TRADED)
+
+    def _news(self, law: Law[Any], facts: Facts[Any]) -> Verdict:
+        """The ways in which the other version breaks the law too do not count."""
+        other = facts.against
+        # A trial that it fails on outright cannot have been made worse.
+        if other and other.output is None and not other.declined:
+            return Verdict(law.name, abstention=_obstacle(law, facts) or OLD_VERSION_FAILED)
+        verdict = self._check(law, facts)
+        if not verdict.failures or not other or law.compares:
+            return verdict
+        shared = {without_place(it.cause) for it in self._check(law, other).failures}
+        return Verdict(law.name, [it for it in verdict.failures if without_place(it.cause) not in shared])
+
+    def _check(self, law: Law[Any], facts: Facts[Any]) -> Verdict:
+        if (key := (facts, law.name)) not in self._checked:
+            remarks = [Abstention(reason)] if (reason := _obstacle(law, facts)) else list(law.check(facts))
+            found = [
+                Failure(law.name, facts.trial, it.cause, it.message, it.instance, facts.output, it.reason)
+                for it in remarks
+                if isinstance(it, Problem)
+            ]
+            reasons = (it.reason for it in remarks if isinstance(it, Abstention))
+            self._checked[key] = Verdict(law.name, found, "" if found else next(reasons, ""))
+        return self._checked[key]
+
+
 def verdicts(facts: Facts[Any], names: Collection[str] | None = None) -> list[Verdict]:
-    given = [_verdict(law, facts) for law in laws_for(facts, names)]
-    if not facts.against or not any(verdict.failures for verdict in given):
-        return given
-    mended = mended_failures(facts)
-    return [_less_trades(verdict, mended) for verdict in given]
-
-
-def mended_failures(facts: Facts[Any]) -> list[Failure]:
-    """What the old version breaks and the new one does not is the same question, the other way round."""
-    old = facts.against
-    return [failure for law in laws_for(old) for failure in _verdict(law, old).failures]
-
-
-def causes(facts: Facts[Any], names: Collection[str]) -> list[tuple[str, str]]:
-    """Each of these laws that is broken, with why, whatever another version does."""
-    laws = [law for law in laws_for(facts, names) if not _obstacle(law, facts)]
-    return [(law.name, it.cause) for law in laws for it in law.check(facts) if isinstance(it, Problem)]
-
-
-def _less_trades(verdict: Verdict, mended: list[Failure]) -> Verdict:
-    left = [new for new in verdict.failures if not any(is_traded(new, old) for old in mended)]
-    return Verdict(verdict.law, left, TRADED if verdict.failures and not left else verdict.abstention)
+    return Judgement(facts).verdicts(names)
 
 
 def failures(facts: Facts[Any], names: Collection[str] | None = None) -> list[Failure]:
     return [failure for verdict in verdicts(facts, names) for failure in verdict.failures]
 
 
-def _verdict(law: Law[Any], facts: Facts[Any]) -> Verdict:
-    """The ways in which the old version breaks the law too do not count."""
-    old = facts.against
-    if reason := _obstacle(law, facts):
-        return Verdict(law.name, abstention=reason)
-    # A trial that the old version fails on outright cannot have been made worse.
-    if old and old.output is None and not old.declined:
-        return Verdict(law.name, abstention=OLD_VERSION_FAILED)
-    remarks = list(law.check(facts))
-    problems = [remark for remark in remarks if isinstance(remark, Problem)]
-    if problems and old and not law.compares and not _obstacle(law, old):
-        shared = {without_place(remark.cause) for remark in law.check(old) if isinstance(remark, Problem)}
-        problems = [problem for problem in problems if without_place(problem.cause) not in shared]
-    if problems:
-        trial, output = facts.trial, facts.output
-        found = [Failure(law.name, trial, p.cause, p.message, p.instance, output, p.reason) for p in problems]
-        return Verdict(law.name, found)
-    return Verdict(law.name, abstention=next((r.reason for r in remarks if isinstance(r, Abstention)), ""))
+def _is_traded(new: Failure, mended: Failure) -> bool:
+    """Whether, on one input, a change that mends one failure and brings the other has made nothing worse.
+
+    A fix lets a part through that was lost or refused before, and then the subject's other faults show in it.
+    But to lose what the old version kept is no way to satisfy a provider.
+    """
+    if mended.law not in _WORTH_A_TRADE or new.output is None:
+        return False
+    kept_it = mended.cause.startswith(PASSED_ON) or mended.law in (*_TAKE_AWAY, "validity")
+    takes_away = new.law in _TAKE_AWAY or new.cause.startswith((PARAMETER_LOST, DESCRIPTION_LOST))
+    return not (takes_away and kept_it)
 
 
 def _obstacle(law: Law[Any], facts: Facts[Any]) -> str:

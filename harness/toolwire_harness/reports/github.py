@@ -4,13 +4,12 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import click
 
 from toolwire.cli.annotations import workflow_command
 from toolwire_harness.findings.report import Report
-from toolwire_harness.reports.wording import evidence, headline, json_lines, plural, text
+from toolwire_harness.reports.wording import evidence, headline, plural, text
 
 _LONGEST_VALUE = 4000
 _LONGEST_SUMMARY = 900_000  # GitHub drops a summary of over 1 MiB.
@@ -32,13 +31,14 @@ def write_for_actions(report: Report) -> None:
 def annotations(report: Report) -> Iterator[str]:
     for finding in (finding.to_json() for finding in report.findings):
         values = [
-            f"{caption}: {_shortened(''.join(map(str.strip, lines)))}" for caption, lines in _values(finding)
+            f"{caption}: {_shortened(''.join(map(str.strip, lines)))}"
+            for caption, lines in evidence(finding).items()
         ]
         properties = _source_file(report.subject) | {"title": headline(finding)}
         yield workflow_command("error", properties, "\n".join([text(finding["message"]), *values]))
     if not report.findings and not report.passed:
         yield workflow_command("error", {"title": "toolwire-harness"}, _verdict(report))
-    if report.gating.mended or report.gating.mended_known or report.gating.mended_findings:
+    if report.gating.mended or report.gating.mended_findings:
         yield workflow_command("notice", {"title": "Mended"}, "\n".join(map(text, report.gating.lines())))
 
 
@@ -61,7 +61,7 @@ def summary(report: Report) -> str:
             f"### {number}. {finding['law']}",
             code_block([headline(finding), text(finding["message"])]),
         ]
-        parts += [f"{caption}:\n\n{code_block(lines)}" for caption, lines in _values(finding)]
+        parts += [f"{caption}:\n\n{code_block(lines)}" for caption, lines in evidence(finding).items()]
     return "\n\n".join(parts) + "\n\n"
 
 
@@ -69,16 +69,6 @@ def _verdict(report: Report) -> str:
     if report.findings:
         return plural(len(report.findings), "finding")
     return "passed" if report.passed else f"failed, {report.inconclusive or 'cut short'}"
-
-
-def _values(finding: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
-    schemas = {
-        caption: finding[key] for caption, key in (("Original", "schema"), ("Wire", "wire")) if key in finding
-    }
-    for caption, value in (schemas | evidence(finding)).items():
-        yield caption, json_lines(value)
-    if finding["reproduce"]:
-        yield "Reproduce", [text(finding["reproduce"])]
 
 
 def _shortened(value: str, most: int = _LONGEST_VALUE) -> str:

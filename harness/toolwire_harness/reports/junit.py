@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from toolwire_harness.corpus.storage import write_atomically
-from toolwire_harness.reports.wording import abstentions, evidence, headline, inconclusive, json_lines, text
+from toolwire_harness.reports.wording import abstentions, evidence, headline, inconclusive, text
 
 
 def write_junit(report: dict[str, Any], path: str | Path) -> None:
@@ -28,11 +28,9 @@ def write_junit(report: dict[str, Any], path: str | Path) -> None:
     if why := inconclusive(report):
         SubElement(_case(suite, None, "the run tested something"), "failure", message=why.capitalize())
 
-    totals = {
-        "tests": str(len(suite.findall("testcase"))),
-        "failures": str(len(suite.findall("testcase/failure"))),
-        "errors": "0",
-        "time": text(report.get("seconds", 0)),
+    totals = {"tests": "testcase", "failures": "testcase/failure", "errors": "testcase/error"}
+    totals = {name: str(len(suite.findall(it))) for name, it in totals.items()} | {
+        "time": text(report.get("seconds", 0))
     }
     root.attrib |= totals
     suite.attrib |= totals
@@ -46,10 +44,6 @@ def _case(suite: Element, target: str | None, name: str) -> Element:
 
 
 def _details(finding: dict[str, Any]) -> str:
-    schemas = {"Original": "schema", "Wire": "wire"}
-    values = {caption: finding[key] for caption, key in schemas.items() if key in finding} | evidence(finding)
-    parts = ["\n".join([f"{caption}:", *json_lines(value)]) for caption, value in values.items()]
-    parts += [f"Also: {headline(other)}" for other in finding.get("also", ())]
-    if finding.get("reproduce"):
-        parts.append(f"Reproduce:\n{text(finding['reproduce'])}")
-    return "\n\n".join([text(finding.get("message", "")), *parts])
+    parts = ["\n".join([f"{caption}:", *lines]) for caption, lines in evidence(finding).items()]
+    also = [f"Also: {headline(other)}" for other in finding.get("also", ())]
+    return "\n\n".join([text(finding.get("message", "")), *parts, *also])

@@ -8,69 +8,43 @@ from typing import Any
 
 import toolwire
 from toolwire_harness.corpus.storage import write_atomically
+from toolwire_harness.reports import wording
 from toolwire_harness.reports.markup import Markup, tag
 from toolwire_harness.reports.pictures import bars, heat_map
-from toolwire_harness.reports.wording import (
-    PASSED_ON_HEADING,
-    abstentions,
-    evidence,
-    headline,
-    inconclusive,
-    is_passed_on,
-    json_lines,
-    percent,
-    plural,
-    reach,
-)
+from toolwire_harness.reports.wording import evidence, headline, is_passed_on, json_lines, plural, reach
 
 _HEAD = """<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
-_TILES = {
-    "schemas": "schemas",
-    "accepted_instances": "accepted arguments",
-    "unchanged": "unchanged",
-    "proved": "proved",
-    "sampled_only": "sampled only",
-    "vacuous": "vacuous",
-}
-_FAULTS = ("refused", "narrowed", "crashed", "names_lost")
+_TILES = {key: key.replace("_", " ") for key in ("schemas", "accepted_instances", *wording.STANDINGS)}
 _OPEN_FINDINGS = 10
 _MOST_LINES_COMPARED = 2_000  # Matching lines takes quadratic time.
 
 
 def write_html(report: dict[str, Any], path: str | Path) -> None:
-    subject = str(report.get("subject", "toolwire"))
+    report = report | {"subject": (subject := str(report.get("subject", "toolwire")))}
     style = Markup((files(__package__) / "page.css").read_text(encoding="utf-8"))
-    head = tag("head", Markup(_HEAD), tag("title", f"{_verdict(report)}: {subject}"), tag("style", style))
+    head = tag(
+        "head", Markup(_HEAD), tag("title", f"{wording.verdict(report)}: {subject}"), tag("style", style)
+    )
     sections = (
-        _summary(report, subject),
-        _scorecard(report),
-        _findings(report),
-        _abstentions(report),
-        _disagreements(report),
-        _coverage(report, subject),
+        section(report)
+        for section in (_summary, _scorecard, _findings, _abstentions, _disagreements, _coverage)
     )
     page = tag("html", head, tag("body", tag("main", *sections)), lang="en")
     write_atomically(Path(path), f"<!doctype html>\n{page}\n")
 
 
-def _verdict(report: dict[str, Any]) -> str:
-    if report["findings"]:
-        return plural(len(report["findings"]), "finding")
-    return (inconclusive(report) or "no findings").capitalize()
-
-
-def _summary(report: dict[str, Any], subject: str) -> Iterator[Markup]:
+def _summary(report: dict[str, Any]) -> Iterator[Markup]:
     counts = report["counts"]
     facts = [f"seed {report['seed']}"] if report.get("seed") is not None else []
     facts += [f"{report['seconds']:,.1f} s"] if report.get("seconds") else []
     facts += report.get("cut_short", ["interrupted"] if report.get("interrupted") else [])
-    clean = not (report["findings"] or inconclusive(report))
+    clean = not (report["findings"] or wording.inconclusive(report))
     yield tag(
         "header",
         tag("p", "toolwire-harness", class_="quiet"),
-        tag("h1", _verdict(report), class_="good" if clean else "bad"),
-        tag("p", tag("code", subject), (f" · {fact}" for fact in facts)),
+        tag("h1", wording.verdict(report), class_="good" if clean else "bad"),
+        tag("p", tag("code", report["subject"]), (f" · {fact}" for fact in facts)),
     )
     tiles = (
         tag("div", tag("b", f"{counts[key]:,}"), words) for key, words in _TILES.items() if counts.get(key)
@@ -80,25 +54,17 @@ def _summary(report: dict[str, Any], subject: str) -> Iterator[Markup]:
     yield tag("p", " · ".join(others), class_="quiet")
 
 
-def _count(count: int | None) -> str:
-    return "not checked" if count is None else f"{count:,}"
-
-
 def _scorecard(report: dict[str, Any]) -> Iterator[Markup]:
     if not report.get("scorecard"):
         return
-    captions = ("target", "schemas", "changed", *_FAULTS, "tightness")
-    head = tag("tr", (tag("th", caption.replace("_", " ").capitalize()) for caption in captions))
-    rows = [
-        tag(
-            "tr",
-            tag("th", target),
-            (tag("td", f"{score[key]:,}") for key in ("schemas", "changed")),
-            (tag("td", _count(score[key]), class_="bad" if score[key] else "quiet") for key in _FAULTS),
-            tag("td", percent(score["tightness"])),
+    captions, *scores = wording.score_table(report["scorecard"])
+    head = tag("tr", (tag("th", caption.capitalize()) for caption in captions))
+    rows = []
+    for target, schemas, changed, *faults, tightness in scores:
+        marked = (tag("td", it, class_="bad" if it[0] in "123456789" else "quiet") for it in faults)
+        rows.append(
+            tag("tr", tag("th", target), tag("td", schemas), tag("td", changed), marked, tag("td", tightness))
         )
-        for target, score in report["scorecard"].items()
-    ]
     yield tag("h2", "Scorecard")
     yield tag("div", tag("table", tag("thead", head), tag("tbody", rows)), class_="card")
     yield tag(
@@ -112,7 +78,7 @@ def _scorecard(report: dict[str, Any]) -> Iterator[Markup]:
 def _findings(report: dict[str, Any]) -> Iterator[Markup]:
     """An index, and then a card for each."""
     numbered = list(enumerate(report["findings"], 1))
-    for heading, passed_on in (("Findings", False), (PASSED_ON_HEADING, True)):
+    for heading, passed_on in (("Findings", False), (wording.PASSED_ON_HEADING, True)):
         entries = [
             tag("li", tag("a", headline(it), href=f"#finding-{number}"), " ", _seen(it), value=str(number))
             for number, it in numbered
@@ -135,16 +101,14 @@ def _seen(finding: dict[str, Any]) -> Markup:
 
 
 def _finding_body(finding: dict[str, Any]) -> Iterator[Markup]:
-    if "schema" in finding:
-        yield _side_by_side(finding)
-    for caption, value in evidence(finding).items():
-        yield _pane(caption, json_lines(value))
-    if finding.get("reproduce"):
-        yield _pane("Reproduce", [finding["reproduce"]])
+    panes = evidence(finding)
+    if "Original" in panes:
+        yield _side_by_side(panes.pop("Original"), panes.pop("Wire", ["(none)"]))
+    yield from (_pane(caption, lines) for caption, lines in panes.items())
 
 
 def _abstentions(report: dict[str, Any]) -> Iterator[Markup]:
-    if counted := abstentions(report):
+    if counted := wording.abstentions(report):
         items = (tag("li", f"{words} ({count:,})") for words, count in counted.items())
         yield tag("h2", "Abstentions")
         yield tag("div", tag("ul", items), class_="card")
@@ -158,24 +122,16 @@ def _disagreements(report: dict[str, Any]) -> Iterator[Markup]:
         yield tag("details", tag("summary", *json_lines(disagreement["verdicts"])), panes, class_="card")
 
 
-def _side_by_side(finding: dict[str, Any]) -> Markup:
-    original = json_lines(finding["schema"])
-    if "wire" not in finding:
-        return tag("div", _pane("Original", original), _pane("Wire", ["(none)"]), class_="pair")
-    wire = json_lines(finding["wire"])
-    removed: set[int] = set()
-    added: set[int] = set()
+def _side_by_side(original: list[str], wire: list[str]) -> Markup:
+    removed: dict[int, str] = {}
+    added: dict[int, str] = {}
     if len(original) + len(wire) <= _MOST_LINES_COMPARED:
         left, right = ([line.strip(" ,") for line in lines] for lines in (original, wire))
         for kind, start, end, wire_start, wire_end in SequenceMatcher(None, left, right).get_opcodes():
             if kind != "equal":
-                removed.update(range(start, end))
-                added.update(range(wire_start, wire_end))
-    panes = (
-        _pane("Original", original, dict.fromkeys(removed, "del")),
-        _pane("Wire", wire, dict.fromkeys(added, "ins")),
-    )
-    return tag("div", panes, class_="pair")
+                removed |= dict.fromkeys(range(start, end), "del")
+                added |= dict.fromkeys(range(wire_start, wire_end), "ins")
+    return tag("div", _pane("Original", original, removed), _pane("Wire", wire, added), class_="pair")
 
 
 def _pane(caption: str, lines: list[str], marks: dict[int, str] | None = None) -> Markup:
@@ -183,7 +139,7 @@ def _pane(caption: str, lines: list[str], marks: dict[int, str] | None = None) -
     return tag("figure", tag("figcaption", caption), tag("pre", rows))
 
 
-def _coverage(report: dict[str, Any], subject: str) -> Iterator[Markup]:
+def _coverage(report: dict[str, Any]) -> Iterator[Markup]:
     coverage = report.get("coverage", {})
     keywords, pairs, codes = (coverage.get(key, {}) for key in ("keywords", "keyword_pairs", "change_codes"))
     if keywords:
@@ -196,6 +152,6 @@ def _coverage(report: dict[str, Any], subject: str) -> Iterator[Markup]:
         )
         yield tag("div", heat_map(keywords, pairs), class_="card")
     if codes:
-        expected = toolwire.CHANGE_CODES if subject == "toolwire" else ()
+        expected = toolwire.CHANGE_CODES if report["subject"] == "toolwire" else ()
         yield tag("h2", "Changes reached")
         yield tag("div", bars(codes, coverage.get("corpus_change_codes", {}), expected), class_="card")

@@ -24,21 +24,10 @@ def heat_map(keywords: Mapping[str, int], pairs: Mapping[str, int]) -> Markup:
         for column, other in enumerate(names):
             both = sorted({name, other})
             count = keywords[name] if name == other else pairs.get(" ".join(both), 0)
-            look = (
-                {"fill_opacity": f"{0.12 + 0.88 * _share(count, most):.2f}"} if count else {"class_": "gap"}
-            )
+            shade = f"{0.12 + 0.88 * _share(count, most):.2f}"
             title = tag("title", f"{' with '.join(both)}: {plural(count, 'schema')}")
-            marks.append(
-                tag(
-                    "rect",
-                    title,
-                    x=_MARGIN + column * _CELL,
-                    y=top,
-                    width=_CELL - 1,
-                    height=_CELL - 1,
-                    **look,
-                )
-            )
+            place = {"x": _MARGIN + column * _CELL, "y": top, "width": _CELL - 1, "height": _CELL - 1}
+            marks.append(tag("rect", title, fill_opacity=shade, class_="" if count else "gap", **place))
     return tag("svg", marks, viewBox=f"0 0 {side} {side}", width=side, role="img", aria_label="Keyword pairs")
 
 

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -17,14 +16,21 @@ from rich.text import Text
 from toolwire.cli.program import printable
 from toolwire_harness.findings.finding import PASSED_ON, Finding
 from toolwire_harness.findings.report import Report
-from toolwire_harness.reports.wording import PASSED_ON_HEADING, headline, percent, plural, reach
+from toolwire_harness.reports.wording import (
+    PASSED_ON_HEADING,
+    STANDINGS,
+    headline,
+    percent,
+    plural,
+    reach,
+    score_table,
+)
 
 _LOG_EVERY_SECONDS = 10.0
 _LONG_RUN_SECONDS = 70.0
 _LONGEST_JSON = 1200
 _LONGEST_EXAMPLE = 200
-_MOST_PASSED_ON = 10
-_COUNTED = ("schemas", "changed", "refused", "narrowed", "crashed")
+_MOST_LISTED = 10
 _TRIED = {
     "schemas": "schemas",
     "corpus_schemas": "of them from the corpus",
@@ -32,9 +38,7 @@ _TRIED = {
     "tool_lists": "tool lists",
 }
 _LINES = {
-    "Inclusion": {
-        name: name.replace("_", " ") for name in ("proved", "sampled_only", "vacuous", "unchanged", "failed")
-    },
+    "Inclusion": {name: name.replace("_", " ") for name in (*STANDINGS, "failed")},
     "From Hypothesis": {
         "hypothesis_schemas": "schemas",
         "hypothesis_arguments": "arguments by hypothesis-jsonschema",
@@ -48,26 +52,31 @@ _LINES = {
 
 
 @contextmanager
-def showing_progress(printer: "FindingPrinter | None" = None) -> Iterator[Callable[[Report], None]]:
-    """A live line on a terminal, and a line now and then in a log. `printer` gets the findings as they come."""
+def showing_progress() -> Iterator[Callable[[Report], None]]:
+    """A live line on a terminal, and a line now and then in a log.
+
+    It says at once that a law was broken. Only a long run also prints a finding before the ranking at its end.
+    """
     console = Console(stderr=True, soft_wrap=True)
-    started = logged = time.monotonic()
+    logged, announced = 0.0, set[str]()  # laws, and the ids of findings
     with Live(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as status:
 
         def show(report: Report) -> None:
             nonlocal logged
-            if printer:
-                printer.update(report)
-            now, counts = time.monotonic(), report.counts
-            accepted = counts["accepted_instances"] + counts["codec_arguments"]
-            line = (
-                f"{now - started:.0f} s: {counts['schemas']:,} schemas, "
-                f"{accepted:,} accepted instances, {len(report.findings)} findings"
-            )
+            accepted = report.counts["accepted_instances"] + report.counts["codec_arguments"]
+            line = f"{report.seconds:.0f} s: {report.counts['schemas']:,} schemas, "
+            line += f"{accepted:,} accepted instances, {len(report.findings)} findings"
             status.update(Text(line))
-            if not console.is_terminal and now - logged >= _LOG_EVERY_SECONDS:
-                logged = now
-                with suppress(OSError):  # The terminal may have hung up.
+            with suppress(OSError):  # The terminal may have hung up.
+                for finding in (it for it in report.findings if not it.passed_on):
+                    if finding.shrunk and report.seconds > _LONG_RUN_SECONDS and finding.id not in announced:
+                        announced.add(finding.id)
+                        print_finding(finding)
+                    elif finding.law not in announced:
+                        click.echo(printable(f"found {finding.law}: {finding.message}"), file=sys.stderr)
+                    announced.add(finding.law)
+                if not console.is_terminal and abs(report.seconds - logged) >= _LOG_EVERY_SECONDS:
+                    logged = report.seconds
                     click.echo(line, err=True)
 
         yield show
@@ -87,34 +96,11 @@ def brief(value: Any, longest: int = _LONGEST_JSON) -> str:
     return printable(text if len(text) <= longest else f"{text[:longest]}... ({len(text):,} in all)")
 
 
-class FindingPrinter:
-    """Says at once that a law was broken. Only a long run also prints a finding before the ranking at its end."""
-
-    def __init__(self) -> None:
-        self._announced: set[str] = set()
-        self._printed: set[str] = set()
-
-    def update(self, report: Report) -> None:
-        with suppress(OSError):  # The terminal may have hung up.
-            for finding in (finding for finding in report.findings if not finding.passed_on):
-                if finding.shrunk and report.seconds > _LONG_RUN_SECONDS and not self.has_printed(finding):
-                    self._printed.add(finding.id)
-                    print_finding(finding)
-                elif finding.law not in self._announced:
-                    click.echo(printable(f"found {finding.law}: {finding.message}"), file=sys.stderr)
-                self._announced.add(finding.law)
-
-    def has_printed(self, finding: Finding) -> bool:
-        return finding.id in self._printed
-
-
-def print_finding(finding: Finding, rank: int | None = None, *, whole: bool = True) -> None:
+def print_finding(finding: Finding, rank: int | None = None) -> None:
     # Naming the stream puts the text above a live progress line, which takes `sys.stdout` over.
     echo, shown = partial(click.secho, file=sys.stdout), finding.to_json()
     number = f"{rank}. " if rank else ""
     echo(f"{number}{headline(shown)} ({reach(shown)})", fg="red", bold=True)
-    if not whole:
-        return
     echo(f"  {printable(finding.message)}")
     for name in ("settings", "schema", "wire", "instance", "messages", "tools"):
         if name in shown and (shown[name] or name != "settings"):
@@ -127,14 +113,16 @@ def print_finding(finding: Finding, rank: int | None = None, *, whole: bool = Tr
     echo()
 
 
-def _print_passed_on(findings: list[tuple[int, Finding]]) -> None:
+def _print_list(heading: str, findings: list[tuple[int, Finding]]) -> None:
     if findings:
-        click.secho(f"{PASSED_ON_HEADING}:", fg="red", bold=True)
-        for rank, finding in findings[:_MOST_PASSED_ON]:
-            what = printable(f"{finding.cause.removeprefix(PASSED_ON)} on {finding.target}")
-            example = brief(finding.schema, _LONGEST_EXAMPLE) if finding.shrunk else "not fully shrunk"
-            click.echo(f"  {rank}. {finding.id} {what} ({reach(finding.to_json())}): {example}")
-        if rest := findings[_MOST_PASSED_ON:]:
+        click.secho(f"{heading}:", fg="red", bold=True)
+        for rank, it in findings[:_MOST_LISTED]:
+            what = it.cause.removeprefix(PASSED_ON) if it.passed_on else f"{it.law}, {it.cause}"
+            example = brief(it.schema, _LONGEST_EXAMPLE) if it.shrunk else "not fully shrunk"
+            click.echo(
+                printable(f"  {rank}. {it.id} {what} on {it.target} ({reach(it.to_json())}): ") + example
+            )
+        if rest := findings[_MOST_LISTED:]:
             click.echo(f"  and {len(rest)} more, which --verbose and the reports show")
         click.echo()
 
@@ -146,15 +134,7 @@ def print_sets(reports: Mapping[str, Report]) -> None:
             print_finding(finding)
         for target, s in report.scorecard.items():
             accepted = percent((s.schemas - s.refused - s.crashed) / s.schemas if s.schemas else None)
-            scores = (
-                s.schemas,
-                s.changed,
-                accepted,
-                s.narrowed,
-                s.crashed,
-                percent(s.tightness),
-                s.names_lost,
-            )
+            scores = s.schemas, s.changed, accepted, s.narrowed, s.crashed, percent(s.tightness), s.names_lost
             rows.append((f"{name} on {target}", *scores))
     print_table(
         ("set", "schemas", "changed", "accepted", "narrowed", "crashed", "tightness", "names lost"), rows
@@ -165,24 +145,20 @@ def print_sets(reports: Mapping[str, Report]) -> None:
     )
 
 
-def print_report(report: Report, printer: FindingPrinter | None = None, *, verbose: bool = False) -> None:
-    """`verbose` adds the inner counters, and prints in full what was passed on."""
-    numbered = list(enumerate(report.findings, 1))
-    for rank, finding in numbered:
-        if verbose or not finding.passed_on:
-            print_finding(finding, rank, whole=not (printer and printer.has_printed(finding)))
-    _print_passed_on([] if verbose else [(rank, it) for rank, it in numbered if it.passed_on])
-    print_table(
-        ("target", "schemas", "changed", "refused", "narrowed", "crashed", "tightness"),
-        (
-            (
-                name,
-                *("not checked" if row[c] is None else row[c] for c in _COUNTED),
-                percent(row["tightness"]),
-            )
-            for name, row in report.score_rows().items()
-        ),
-    )
+def print_report(report: Report, *, verbose: bool = False) -> None:
+    """`verbose` adds the inner counters, and prints in full the findings that are otherwise only listed."""
+    passed_on, unusual = [], []
+    for rank, finding in enumerate(report.findings, 1):
+        if not verbose and finding.unusual and rank > _MOST_LISTED:
+            unusual.append((rank, finding))
+        elif not verbose and finding.passed_on:
+            passed_on.append((rank, finding))
+        else:
+            print_finding(finding, rank)
+    _print_list(PASSED_ON_HEADING, passed_on)
+    _print_list("Only on schemas that no library writes", unusual)
+    headings, *rows = score_table(report.score_rows())
+    print_table(headings, rows)
     lines = [*_summary(report), *(_counters(report) if verbose else ()), *report.gating.lines()]
     lines += [f"Cut short: {'; '.join(report.cut_short)}."] if report.cut_short else []
     click.echo("\n".join(["", *map(printable, lines)]))

@@ -11,6 +11,7 @@ from toolwire_harness.findings.finding import PASSED_ON, finding_id
 from toolwire_harness.laws.kinds import kind_of_json
 
 _PANE_WIDTH = 64
+STANDINGS = ("unchanged", "proved", "sampled_only", "vacuous")  # of a wire schema that nothing refuted
 PASSED_ON_HEADING = "Passed on as it was, though the target refuses it"
 
 
@@ -51,16 +52,32 @@ def reach(finding: dict[str, Any]) -> str:
     return f"seen {plural(finding.get('occurrences', 1), 'time')}{real}"
 
 
-def evidence(finding: dict[str, Any]) -> dict[str, Any]:
-    """A finding's JSON values by caption, but for the original and the wire schema."""
+def evidence(finding: dict[str, Any]) -> dict[str, list[str]]:
+    """The lines of each of a finding's values, by caption."""
     law = kind_of_json(finding).law(finding["law"])
-    captions = {
-        "instance": law.witness if law and law.witness else "Argument",
-        "messages": "Messages",
-        "tools": "Tools",
-        "settings": "Settings",
-    }
-    return {caption: finding[key] for key, caption in captions.items() if finding.get(key) is not None}
+    captions = {"schema": "Original", "wire": "Wire", "instance": (law and law.witness) or "Argument"}
+    captions |= {key: key.capitalize() for key in ("messages", "tools", "settings")}
+    found = {caption: json_lines(finding[key]) for key, caption in captions.items() if key in finding}
+    return found | ({"Reproduce": [text(finding["reproduce"])]} if finding.get("reproduce") else {})
+
+
+def verdict(report: dict[str, Any]) -> str:
+    if report["findings"]:
+        return plural(len(report["findings"]), "finding")
+    return (inconclusive(report) or "no findings").capitalize()
+
+
+def score_table(scorecard: dict[str, dict[str, Any]]) -> list[list[str]]:
+    """The headings, and then a row for each target."""
+    counted = ("schemas", "changed", "refused", "narrowed", "crashed", "names_lost")
+    return [["target", *(key.replace("_", " ") for key in counted), "tightness"]] + [
+        [
+            target,
+            *("not checked" if row[key] is None else f"{row[key]:,}" for key in counted),
+            percent(row["tightness"]),
+        ]
+        for target, row in scorecard.items()
+    ]
 
 
 def inconclusive(report: dict[str, Any]) -> str | None:

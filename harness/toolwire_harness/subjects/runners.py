@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from toolwire import InputError, Target
 from toolwire_harness import workers
@@ -18,7 +19,7 @@ from toolwire_harness.jsontext import dumps
 from toolwire_harness.subjects.terms import DIALECTS
 from toolwire_harness.trials.targets import settings_of
 from toolwire_harness.workers import stalls
-from toolwire_harness.workers.child import Child, ChildError, python_child
+from toolwire_harness.workers.child import Child, ChildError
 from toolwire_harness.workers.outcome import Normalizer, Outcome, call, gist
 
 OWN_SECONDS = 30.0
@@ -70,9 +71,13 @@ def cpu_limit(seconds: float = OWN_SECONDS) -> Iterator[None]:
 
 
 class InChild(Runner):
-    """It runs history repairs too: given a `format`, the text is a history's messages."""
+    """It runs history repairs too: given a `format`, the text is a history's messages.
 
-    def __init__(self, timeout: float) -> None:
+    With a `name` the child is one of ours, which says when it has loaded the subject of that name.
+    """
+
+    def __init__(self, words: Sequence[str], name: str, timeout: float, hash_seed: str) -> None:
+        self._words, self._name, self._hash_seed = words, name, hash_seed
         self._children: dict[str, Child] = {}
         self._timeout = timeout
         self._slowest = {"cold": 0.25, "warm": 0.0}
@@ -80,7 +85,7 @@ class InChild(Runner):
         self._has_answered = False
 
     def run(self, text: str, target: Target | None, format: str | None = None) -> Outcome:
-        child = self._child_for(None if format else target)
+        child = self._child(self._environment(None if format else target))
         # A subject that hangs once will hang often: from then on, wait only well past its slowest answer.
         # Until its first answer, it may only be slow to start.
         state = "warm" if child.running else "cold"
@@ -89,7 +94,8 @@ class InChild(Runner):
             seconds = min(seconds, 0.5 + 2 * self._slowest[state])
         started = time.monotonic()
         try:
-            outcome = self._exchange(child, _Question(*_named(target), text, format), seconds)
+            self._load(child)
+            outcome = self._exchange(child, text, target, format, seconds)
         except ChildError as error:
             self._hangs += error.kind != "died"
             return Outcome(fault=(error.kind, str(error)))
@@ -97,73 +103,56 @@ class InChild(Runner):
         self._slowest[state] = max(self._slowest[state], time.monotonic() - started)
         return outcome
 
-    def _child_for(self, target: Target | None) -> Child:
-        raise NotImplementedError
+    def _child(self, environment: dict[str, str]) -> Child:
+        if (key := dumps(environment)) not in self._children:
+            if len(self._children) >= _MOST_PROCESSES:
+                self._children.pop(next(iter(self._children))).close()
+            self._children[key] = Child(self._words, {"PYTHONHASHSEED": self._hash_seed} | environment)
+        return self._children[key]
 
-    def _exchange(self, child: Child, question: "_Question", seconds: float) -> Outcome:
-        raise NotImplementedError
+    def _load(self, child: Child) -> None:
+        """A subject that cannot start is bad usage, and no finding."""
+        if self._name and not child.running:
+            try:
+                child.ask("", self._timeout, lambda answer: answer == {"ready": True})
+            except ChildError as error:
+                raise InputError(f"cannot load the subject {self._name}: {error}") from None
+
+    def _environment(self, target: Target | None) -> dict[str, str]:
+        return {}
+
+    def _exchange(
+        self, child: Child, text: str, target: Target | None, format: str | None, seconds: float
+    ) -> Outcome:
+        question = target and target.name, target and settings_of(target), text, format
+        return Outcome(**child.ask(dumps(question), seconds))
 
     def close(self) -> None:
         while self._children:
             self._children.popitem()[1].close()
 
 
-class _Question(NamedTuple):
-    target: str | None
-    settings: dict[str, Any] | None
-    text: str
-    format: str | None
-
-
-def _named(target: Target | None) -> tuple[str | None, dict[str, Any] | None]:
-    return (target.name, settings_of(target)) if target else (None, None)
-
-
-class Function(InChild):
+def python_function(name: str, declines: Sequence[str], timeout: float, hash_seed: str) -> InChild:
     """`module:function`, or toolwire itself for an empty name."""
-
-    def __init__(self, name: str, timeout: float, hash_seed: str, declines: Sequence[str] = ()) -> None:
-        super().__init__(timeout)
-        self._name = name or "toolwire"
-        self._start = partial(
-            python_child, "function", name, *declines, environment={"PYTHONHASHSEED": hash_seed}
-        )
-
-    def _child_for(self, target: Target | None) -> Child:
-        if not self._children:
-            self._children[""] = self._start()
-        return self._children[""]
-
-    def _exchange(self, child: Child, question: _Question, seconds: float) -> Outcome:
-        _load(child, self._name, self._timeout)
-        return Outcome(**child.ask(dumps(question), seconds))
+    words = [sys.executable, "-P", "-m", f"{workers.__name__}.function", name, *declines]
+    return InChild(words, name or "toolwire", timeout, hash_seed)
 
 
 class Command(InChild):
     """A line holds a schema and nothing else, so each target has a process, told by its environment."""
 
-    def __init__(self, words: Sequence[str], timeout: float, hash_seed: str) -> None:
-        super().__init__(timeout)
-        self._words, self._hash_seed = words, hash_seed
+    def _environment(self, target: Target | None) -> dict[str, str]:
+        if target is None:
+            return {}
+        return {"TOOLWIRE_TARGET": target.name, "TOOLWIRE_TARGET_SETTINGS": dumps(settings_of(target) or {})}
 
-    def _child_for(self, target: Target | None) -> Child:
-        name, settings = _named(target)
-        told = {"TOOLWIRE_TARGET": name, "TOOLWIRE_TARGET_SETTINGS": dumps(settings or {})} if name else {}
-        if (key := dumps(told)) not in self._children:
-            if len(self._children) >= _MOST_PROCESSES:
-                self._children.pop(next(iter(self._children))).close()
-            self._children[key] = Child(self._words, {"PYTHONHASHSEED": self._hash_seed} | told)
-        return self._children[key]
-
-    def _exchange(self, child: Child, question: _Question, seconds: float) -> Outcome:
-        line, member = question.text, "schema"
-        if question.format:
-            about = {
-                "format": question.format,
-                "target": question.target,
-                "settings": question.settings or {},
-            }
-            line, member = dumps({"messages": json.loads(line)} | about), "messages"
+    def _exchange(
+        self, child: Child, text: str, target: Target | None, format: str | None, seconds: float
+    ) -> Outcome:
+        line, member = text, "schema"
+        if format:
+            about = {"target": target and target.name, "settings": (target and settings_of(target)) or {}}
+            line, member = dumps({"messages": json.loads(text), "format": format} | about), "messages"
         answer = child.ask(line, seconds, partial(_is_answer, member), startup=0)
         if member not in answer and answer.get("declined", False) not in (None, False):
             return Outcome(declined=True)
@@ -182,20 +171,15 @@ class Command(InChild):
         return outcome
 
 
-class Script(Command):
+def script(name: str, member: str, declines: Sequence[str], timeout: float, hash_seed: str) -> InChild:
     """`file.ts:export`, under Node. Its `member` is what it takes and gives: "schema" or "messages"."""
-
-    def __init__(
-        self, name: str, member: str, timeout: float, hash_seed: str, declines: Sequence[str]
-    ) -> None:
-        file, _, export = name.rpartition(":")
-        words = [_node_for(Path(file)), str(_SCRIPT_WORKER), member, file, export, *declines]
-        super().__init__(words, timeout, hash_seed)
-        self._name = name
-
-    def _exchange(self, child: Child, question: _Question, seconds: float) -> Outcome:
-        _load(child, self._name, self._timeout)
-        return super()._exchange(child, question, seconds)
+    file, _, export = name.rpartition(":")
+    return Command(
+        [_node_for(Path(file)), str(_SCRIPT_WORKER), member, file, export, *declines],
+        name,
+        timeout,
+        hash_seed,
+    )
 
 
 def _node_for(file: Path) -> str:
@@ -209,15 +193,6 @@ def _node_for(file: Path) -> str:
         [*(str(folder / "node_modules" / ".bin") for folder in folders), *os.get_exec_path()]
     )
     return ("ts" in file.suffix and shutil.which("tsx", path=path)) or node
-
-
-def _load(child: Child, name: str, seconds: float) -> None:
-    """A subject that cannot start is bad usage, and no finding."""
-    if not child.running:
-        try:
-            child.ask("", seconds, lambda answer: answer == {"ready": True})
-        except ChildError as error:
-            raise InputError(f"cannot load the subject {name}: {error}") from None
 
 
 def _is_answer(member: str, value: Any) -> bool:

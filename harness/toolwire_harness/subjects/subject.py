@@ -15,11 +15,11 @@ from toolwire_harness.subjects.histories import Repairer, outside_repairer
 from toolwire_harness.subjects.runners import (
     OWN_SECONDS,
     Command,
-    Function,
     InChild,
     InProcess,
     Runner,
-    Script,
+    python_function,
+    script,
 )
 from toolwire_harness.subjects.terms import Terms
 from toolwire_harness.workers.outcome import Normalizer, own_normalizer
@@ -87,7 +87,7 @@ def _normalizer_for(target: Target) -> Normalizer:
 
 
 def _twin() -> Runner:
-    return Function("", OWN_SECONDS, "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1")
+    return python_function("", (), OWN_SECONDS, "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1")
 
 
 TOOLWIRE = Subject("toolwire", ~Ability.NONE, partial(InProcess, _normalizer_for), _twin)
@@ -135,15 +135,15 @@ def _in_children(
     """What names it on the command line, and what starts it with a hash seed."""
     if function is not None and command is not None:
         raise InputError(f"give {flag} or {flag}-cmd, not both")
-    if function is not None:
-        if is_script(function):
-            script = partial(Script, function, member, timeout or TIMEOUT, declines=tuple(declines))
-            return (flag, function), script
-        if not _IN_PYTHON.fullmatch(function):
-            raise InputError(f"{flag} takes module:function or file.ts:export, not {function!r}")
-        return (flag, function), partial(Function, function, timeout or TIMEOUT, declines=tuple(declines))
-    command = checked_command(f"{flag}-cmd", command or "")
-    return (f"{flag}-cmd", command), partial(Command, shlex.split(command), timeout or TIMEOUT)
+    timeout = timeout or TIMEOUT
+    if function is None:
+        command = checked_command(f"{flag}-cmd", command or "")
+        return (f"{flag}-cmd", command), partial(Command, shlex.split(command), "", timeout)
+    if is_script(function):
+        return (flag, function), partial(script, function, member, declines, timeout)
+    if not _IN_PYTHON.fullmatch(function):
+        raise InputError(f"{flag} takes module:function or file.ts:export, not {function!r}")
+    return (flag, function), partial(python_function, function, declines, timeout)
 
 
 def is_script(function: str | None) -> bool:

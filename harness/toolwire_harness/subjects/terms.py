@@ -1,6 +1,6 @@
 """What a subject is held to, where that is not simply every law."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 OPENAPI = "openapi"
@@ -13,20 +13,7 @@ EXACT, DOUBLE = NUMBERS = ("exact", "double")
 class KnownFinding(NamedTuple):
     law: str
     cause: str
-    case: str  # as `replay` takes it
-
-
-class StoredFailure(NamedTuple):
-    case: str
-    target: str
-    law: str
-    cause: str
-
-
-class Baseline(NamedTuple):
-    findings: dict[str, KnownFinding]  # by id
-    # From format 1. For the names of a stored case and a target: the law and the cause of each failure.
-    failures: dict[tuple[str, str], set[tuple[str, str]]]
+    case: str = ""  # as `replay` takes it
 
 
 @dataclass(frozen=True)
@@ -35,7 +22,7 @@ class Terms:
     allowed: tuple[str, ...] = ()  # kinds of deliberate narrowing
     dialect: str | None = None  # of its wire schemas
     validator: str | None = None  # a command that judges its wire schemas
-    baseline: Baseline | None = None
+    baseline: dict[str, KnownFinding] = field(default_factory=dict)  # by id
     updates_baseline: bool = False
     inputs: str = ALL
     drafts: frozenset[int] = frozenset()  # only these, if any

@@ -3,6 +3,8 @@
 import json
 import random
 import re
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -17,8 +19,9 @@ from toolwire_harness.engine.shrinking import shrink, to_finding
 from toolwire_harness.engine.sources.corpus import corpus_cases
 from toolwire_harness.engine.sources.random_schemas import SOURCE
 from toolwire_harness.findings.finding import HARNESS
+from toolwire_harness.laws import kinds
 from toolwire_harness.laws.bench import Bench
-from toolwire_harness.laws.schema.kind import LAWS
+from toolwire_harness.laws.schema.kind import LAWS, SCHEMAS
 from toolwire_harness.oracles.allowances import ALLOWANCES
 from toolwire_harness.reports.wording import headline
 from toolwire_harness.subjects.terms import DIALECTS, INPUTS, NUMBERS
@@ -61,6 +64,14 @@ shortens, drops_descriptions = each_node(shorten), without("description")
 reads_items = each_node(lambda node: node.get("items", {}).keys() and node)
 drops_references = without("$ref")
 drops_bounds = lambda schema: without("minimum")(without("maxLength")(schema))
+nothing = lambda schema: {}
+adds_two = lambda schema: schema | {"title": "T", "minProperties": 0}
+adds_to_enums = each_node(lambda node: node | {"not": {"const": 0}} if "enum" in node else node)
+keeps_no_not = lambda schema: without("not")(drops_definitions(schema))
+def nulls_for_all(schema):
+    fields = {name: it | {"type": [it["type"], "null"]} for name, it in schema["properties"].items()}
+    return close(schema | {"properties": fields})
+numbers_as_text = each_node(lambda n: n | {"format": "enum", "enum": list(map(str, n["enum"]))} if "enum" in n else n)
 shortens_and_raises = each_node(lambda node: node["?"] if "minimum" in node else shorten(node))
 """
 TEXT, SHORT = {"type": "string"}, {"type": "string", "maxLength": 9}
@@ -127,13 +138,14 @@ def test_findings_are_ranked_and_what_was_passed_on_is_one_list():
 def test_a_refusal_of_many_tools_outranks_a_narrowing_of_one_and_the_list_stays_short():
     values = {"title": "a", "default": "a", "const": "a", "enum": ["a"], "not": False}
     values |= dict.fromkeys(("if", "then", "else", "contains", "propertyNames"), True)
+    values |= {"format": "date", "minLength": 1, "patternProperties": {}, "prefixItems": [True]}
     values |= {key: [True] for key in ("allOf", "oneOf")}
     keywords, refused = list(values), [tool(a=TEXT | {keyword: value}) for keyword, value in values.items()]
     common = [tool(a=TEXT | {"title": title}) for title in "bcde"]
     flags = ["--target=openai", f"--set=refused_keywords={','.join(keywords)}"]
     result = run([*refused, *common, tool(a=SHORT)], "shortens", *flags)
     assert result.causes[:2] == ["passed on: keyword `title`", "maxLength changed"]
-    assert "  and 1 more" in result.stdout
+    assert " more, which --verbose" in result.stdout
 
 
 def test_lost_bounds_are_one_finding_and_a_loss_names_what_it_stood_under():
@@ -147,6 +159,84 @@ def test_lost_bounds_are_one_finding_and_a_loss_names_what_it_stood_under():
     behind = tool(p={"$ref": "#/$defs/a"}) | {"$defs": {"a": tool(q=TEXT)}}
     assert "parameter lost under $ref" in run([behind], "drops_references", "--target=openai").causes
     assert run([behind], "drops_properties", "--law=retention").causes == ["parameter lost"]
+
+
+def behind_a_reference(body, **beside):
+    return tool(p={"$ref": "#/$defs/a"}, **beside) | {"$defs": {"a": body}}
+
+
+def test_all_that_follows_from_one_dropped_keyword_is_one_finding():
+    bodies = tool(q=TEXT), SHORT, TEXT | {"description": "Which."}, TEXT | {"enum": ["a"]}
+    result = run(map(behind_a_reference, bodies), "drops_references", "--target=gemini-openapi")
+    (own,) = (finding for finding in result.findings if not finding["cause"].startswith("passed on"))
+    assert {finding["law"] for finding in [own, *own["also"]]} == {"conformance", "retention"}
+
+
+@pytest.mark.parametrize("against", [[], ["--against=mine:same"]])
+def test_a_subject_that_returns_nothing_is_said_to_lose_parameters(against):
+    schemas = [tool(a=TEXT), tool(a=SHORT), tool(b=TEXT | {"description": "Which."})]
+    assert run(schemas, "nothing", "--target=openai", *against).causes == ["parameter lost"]
+
+
+@pytest.mark.parametrize("against", [[], ["--against=mine:same"]])
+def test_unrelated_broken_rules_stay_apart(against):
+    flags = ["--target=openai", "--set=refused_keywords=minProperties,title", *against]
+    assert sorted(run([tool(a=TEXT)], "adds_two", *flags).causes) == [
+        "keyword `minProperties`",
+        "keyword `title`",
+    ]
+
+
+def test_a_finding_shows_the_plainest_input_that_had_it():
+    schemas = [tool(title=SHORT), tool(plain_name=SHORT), tool(type=SHORT)]
+    (finding,) = run(schemas, "shortens", "--law=widening").findings
+    assert (finding["schema"], finding["occurrences"]) == (tool(plain_name=SHORT), 3)
+
+
+def test_null_may_stand_for_an_optional_parameter_where_all_are_required():
+    assert run([tool(a=TEXT)], "nulls_for_all", "--target=openai-strict", "--law=retention").causes == []
+    required = tool(a=TEXT) | {"required": ["a"]}
+    assert run([required], "nulls_for_all", "--target=openai-strict", "--law=retention").causes == [
+        "type lost"
+    ]
+
+
+def test_openapi_may_spell_the_numbers_of_an_enum_as_text():
+    flags = (
+        [tool(a={"type": "integer", "enum": [1, 2]})],
+        "numbers_as_text",
+        "--law=widening",
+        "--target=openai",
+    )
+    assert run(*flags, "--dialect=openapi").causes == []
+    assert run(*flags).causes == ["enum changed"]
+
+
+def test_a_fix_does_not_excuse_a_regression_beside_it():
+    mended = [behind_a_reference(TEXT | {"title": str(n)}) for n in range(9)]
+    flags = ["--target=openai", "--set=refused_keywords=not"]
+    elsewhere = [*mended, tool(p=TEXT | {"not": {"const": ""}})]
+    assert run(elsewhere, "same", "--against=mine:keeps_no_not", *flags).causes == [
+        "passed on: keyword `not`"
+    ]
+    new_kind = [*mended, tool(p=TEXT) | {"$defs": {"unused": TEXT | {"enum": ["a"]}}}]
+    assert run(new_kind, "adds_to_enums", "--against=mine:drops_definitions", *flags).causes == [
+        "keyword `not`"
+    ]
+
+
+def test_each_version_is_put_to_each_law_once(monkeypatch):
+    calls = Counter()
+
+    def counted(law):
+        return replace(law, check=lambda facts: calls.update([(law.name, id(facts))]) or law.check(facts))
+
+    monkeypatch.setattr(kinds, "KINDS", [replace(SCHEMAS, laws=tuple(map(counted, LAWS)))])
+    subject = subject_for(GateSettings(subject="mine:adds_two", against="mine:drops_definitions"))
+    with Bench(subject) as bench:
+        trial = SchemaTrial(behind_a_reference(TEXT), TARGETS["moonshot"])
+        assert run_inputs(bench, Plan((), subject), [[trial]]).report.gating.mended
+    assert set(calls.values()) == {1}
 
 
 def test_two_kinds_of_value_that_crash_one_line_are_two_findings():

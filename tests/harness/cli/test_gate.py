@@ -133,19 +133,20 @@ def test_a_known_finding_that_a_run_only_missed_is_not_called_mended():
     assert known_causes() == before
 
 
-def test_an_update_turns_the_failures_of_an_old_baseline_into_findings():
-    tried = {
+def test_the_failures_of_an_old_baseline_are_known_findings_and_an_update_gives_them_a_case():
+    failure = {
         "case": "tools/note",
-        "target": "openai",
+        "target": "gemini",
         "law": "widening",
         "cause": "additionalProperties added",
     }
-    untried = tried | {"target": "gemini"}
-    old = {"format_version": 1, "kind": "baseline", "failures": [tried, untried]}
-    Path("known.json").write_text(json.dumps(old))
+    Path("known.json").write_text(
+        json.dumps({"format_version": 1, "kind": "baseline", "failures": [failure]})
+    )
+    assert gate("--subject=sanitizers:closes", *BASELINE).causes == []
     gate("--subject=sanitizers:closes", "--update-baseline", *BASELINE)
-    assert known_causes() == ["additionalProperties added"]
-    assert json.loads(Path("known.json").read_text())["failures"] == [untried]
+    (known,) = json.loads(Path("known.json").read_text())["findings"]
+    assert (known["cause"], "schema" in known["case"]) == ("additionalProperties added", True)
 
 
 def test_a_function_declines_and_a_dialect_is_declared():

@@ -5,8 +5,8 @@ import pytest
 
 from toolwire import InputError
 from toolwire_harness.corpus import Case
-from toolwire_harness.studies.converters import histories
-from toolwire_harness.studies.converters.grading import Entrant, entrants, grade, table_row
+from toolwire_harness.studies.converters import grading
+from toolwire_harness.studies.converters.grading import Entrant, entrants, schemas_row
 from toolwire_harness.studies.converters.installing import CONVERTERS
 from toolwire_harness.subjects.subject import subject_named
 
@@ -31,12 +31,12 @@ def test_a_row_counts_each_kind_of_fault():
         Case("crashed", CLOSED | {"title": "T"}),
     ]
     closer = entrant(CLOSES_OBJECTS)
-    assert table_row(closer, grade(closer, cases)) == "| moonshot | demo 1.0 | 1 | 1 | 1 | 1 | 0 | 100.00% |"
+    assert schemas_row(closer, cases) == "| moonshot | demo 1.0 | 1 | 1 | 1 | 1 | 0 | 100.00% |"
 
 
 def test_a_broken_adapter_gets_no_grade():
     with pytest.raises(InputError, match="does not run"):
-        grade(entrant("import absent"), [Case("fine", CLOSED)])
+        schemas_row(entrant("import absent"), [Case("fine", CLOSED)])
 
 
 def test_every_converter_runs_without_network_or_environment(tmp_path):
@@ -53,7 +53,7 @@ def test_a_converter_is_allowed_its_deliberate_narrowings(tmp_path):
 
 
 def test_a_history_row_counts_the_histories_that_break_each_law(tmp_path):
-    trials = histories.damaged_histories(10)
-    unrepaired, own = (histories.table_row(*repair, trials) for repair in histories.repairs([], tmp_path))
+    trials = grading.damaged_histories(10)
+    unrepaired, own = (grading.histories_row(*repair, trials) for repair in grading.repairs([], tmp_path))
     assert own == "| toolwire | 0 | 0 | 0 |"
     assert int(unrepaired.split("|")[2]) > 0

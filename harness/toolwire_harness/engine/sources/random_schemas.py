@@ -25,7 +25,7 @@ from toolwire_harness.trials.schema import SchemaTrial
 _REALISTIC_SHARE = {REALISTIC: 1.0, VALID: 0.7, ALL: 0.05}
 _LARGE_SHARE = 0.3  # of the others. Realistic schemas are small, and hide a mistake that needs real sizes.
 _RULES_PER_TURN = 7
-FROM_HYPOTHESIS = "drawn by Hypothesis"
+FROM_HYPOTHESIS, AS_A_LIBRARY = "drawn by Hypothesis", "as a library writes it"
 
 
 @lru_cache(maxsize=1)
@@ -56,7 +56,7 @@ def _inputs(plan: Plan, number: int, count: int) -> Iterator[list[SchemaTrial]]:
         if offset < len(drawn) and admits(terms, drawn[offset]):
             schema, origin = clone(drawn[offset]), f"{origin}, {FROM_HYPOTHESIS}"
         elif dice.chance(_REALISTIC_SHARE[terms.inputs]):
-            schema = realistic_schema(dice)
+            schema, origin = realistic_schema(dice), f"{origin}, {AS_A_LIBRARY}"
         elif terms.inputs == VALID and dice.chance(_LARGE_SHARE):
             schema = large(dice)
         elif dice.chance(plan.mutants) and (cases := corpus_cases(plan.corpus)):

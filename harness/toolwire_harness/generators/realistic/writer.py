@@ -247,7 +247,10 @@ class _Writer:
     def _limited_alias(self) -> Node:
         """A named type with limits, which gets more of them where it is used."""
         kind, limits = self._dice.pick((("integer", _NUMBER_LIMITS), ("string", _STRING_LIMITS)))
-        return self._define({"type": kind} | self._dice.pick(limits)) | self._dice.pick(limits)
+        named = self._define({"type": kind} | self._dice.pick(limits))
+        more = self._dice.pick(limits)
+        # Draft 7 ignores what stands beside a reference, so no library writes limits there.
+        return {"allOf": [named, {"type": kind} | more]} if self._is_old else named | more
 
     def _recursive(self) -> Node:
         body = self._object(1)

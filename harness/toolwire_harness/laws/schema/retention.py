@@ -6,6 +6,7 @@ Against an old version, the proof that the target would have taken it is that th
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from toolwire import Target
 from toolwire_harness.findings.finding import DESCRIPTION_LOST, PARAMETER_LOST
 from toolwire_harness.findings.storage import store_schema
 from toolwire_harness.jsontext import clone, dumps
@@ -84,6 +85,7 @@ def needless_losses(facts: SchemaFacts, losses: Losses) -> Iterator[Remark]:
 
     yield from _problems(
         losses,
+        target,
         has_parameter,
         has_description,
         lambda leak, constraint: is_owed(leak.visit) and back.takes_constraint(leak, constraint),
@@ -115,12 +117,13 @@ def _has_place(visit: Visit, back: PuttingBack) -> bool:
 
 def _lost_since(old: SchemaFacts, losses: Losses) -> Iterator[Remark]:
     before = old.wire.judge if old.output and not old.wire.flaw else None
-    if before is None or first_fault(old.wire_text, old.trial.target):
+    if before is None or first_fault(old.sent_text, old.trial.target):
         yield Abstention("the old version's output breaks a rule of the target")
         return
     words = Words(before.index, old.outcome.guidance)
     yield from _problems(
         losses,
+        old.trial.target,
         lambda visit: words.declares(visit.path),
         lambda visit, node: one_line(node["description"]) in words.prose_at(visit.path),
         lambda leak, _: bool(before.accepts(leak.visit.argument) and before.confirms(leak.witness) is False),
@@ -129,6 +132,7 @@ def _lost_since(old: SchemaFacts, losses: Losses) -> Iterator[Remark]:
 
 def _problems(
     losses: Losses,
+    target: Target,
     has_parameter: Callable[[Visit], bool],
     has_description: Callable[[Visit, Node], bool],
     has_constraint: Callable[[Leak, Constraint], bool],
@@ -143,7 +147,7 @@ def _problems(
         if has_description(visit, node):
             yield _loss(DESCRIPTION_LOST, visit, f"This description is gone: {node['description'][:100]!r}")
     found = set()
-    for leak in losses.leaks:
+    for leak in (it for it in losses.leaks if not (target.needs_all_required and _is_left_out(it))):
         for constraint in (it for it in leak.broken if it.keyword not in found):
             if has_constraint(leak, constraint) and losses.confirms(leak):
                 found.add(constraint.keyword)
@@ -152,6 +156,15 @@ def _problems(
                 )
                 yield Problem(f"{constraint.keyword} lost", message, clone(leak.witness))
                 break
+
+
+def _is_left_out(leak: Leak) -> bool:
+    """Where every parameter is required, null is how an optional one is left out."""
+    visit = leak.visit
+    required = (
+        name for node in (visit.parent.nodes if visit.parent else ()) for name in node.get("required", ())
+    )
+    return leak.value is None and visit.slot == "properties" and visit.path[-1] not in required
 
 
 def _loss(what: str, visit: Visit | None, message: str) -> Problem:

@@ -9,14 +9,13 @@ from toolwire.targets.loading import BUILT_IN
 from toolwire_harness.findings.finding import Failure, Finding, finding_of
 from toolwire_harness.findings.reducer import reduce
 from toolwire_harness.findings.schema_cuts import schema_cuts
-from toolwire_harness.generators.realistic.oddities import is_realistic, oddities
+from toolwire_harness.generators.realistic.oddities import oddities
 from toolwire_harness.jsontext import dumps
 from toolwire_harness.laws.search import Search
 from toolwire_harness.oracles.edits import edits_between, likeliest
 from toolwire_harness.oracles.reading import read_original
 from toolwire_harness.oracles.validators import Judge
 from toolwire_harness.spec.drafts import draft_of
-from toolwire_harness.trials.schema import SchemaTrial
 from toolwire_harness.trials.targets import settings_of, target_with
 
 
@@ -68,14 +67,10 @@ def smallest_witness(witness: Any, accepting: Judge, rejecting: Judge) -> Any:
     return reduce(witness, separates)
 
 
-def is_unusual(failure: Failure) -> bool:
-    return isinstance(failure.trial, SchemaTrial) and not is_realistic(failure.trial.schema)
-
-
 def schema_finding(failure: Failure, subject_arguments: Sequence[str]) -> Finding:
     trial, witness = failure.trial, failure.instance
     if witness is not None:
         must_accept = (witness,) if witness in trial.must_accept else ()
         failure = failure._replace(trial=replace(trial, hints=(witness,), must_accept=must_accept))
     wire = None if failure.output is None else json.loads(failure.output)
-    return finding_of(failure, subject_arguments, schema=trial.schema, wire=wire, unusual=is_unusual(failure))
+    return finding_of(failure, subject_arguments, schema=trial.schema, wire=wire)

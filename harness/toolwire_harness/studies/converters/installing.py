@@ -1,6 +1,7 @@
 """The converters that are graded: how each is installed, and how it is run with no network."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from toolwire import ToolwireError
 
 _ADAPTERS = Path(__file__).parent / "adapters"
 _OFFLINE = ("unshare", "--map-root-user", "--net")
-_NEW_ENOUGH = "import sys; sys.exit(sys.version_info < (3, 12))"  # For kosong.
+_PYTHONS = ("python3.14", "python3.13", "python3.12", sys.executable)  # kosong needs 3.12
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,45 +25,28 @@ class Converter:
     package: str
     version: str
     targets: tuple[str, ...]
-    extras: str = ""
     allowed: tuple[str, ...] = ()  # the narrowings that it makes on purpose
-    makes_requests: bool = True
+    extras: str = ""
     repairs_histories: bool = False
 
     def home(self, work: Path) -> Path:
         return work.resolve() / f"{self.package.lstrip('@').replace('/', '-')}-{self.version}"
 
 
+_CLOSES, _GUESSES, _VENDORS = ("closed-objects",), ("guessed-types",), "[openai,anthropic,google]"
 CONVERTERS = (
-    Converter("pypi", "kosong", "0.56.0", ("moonshot",), allowed=("guessed-types",)),
+    Converter("pypi", "kosong", "0.56.0", ("moonshot",), _GUESSES),
     Converter("npm", "@ai-sdk/moonshotai", "3.0.60", ("moonshot",)),
     Converter("pypi", "litellm", "1.114.2", ("moonshot", "anthropic"), repairs_histories=True),
-    Converter(
-        "pypi",
-        "pydantic-ai-slim",
-        "2.82.0",
-        ("moonshot", "anthropic", "gemini"),
-        "[openai,anthropic,google]",
-        allowed=("closed-objects",),
-    ),
-    Converter("pypi", "langchain-core", "1.9.6", ("openai",), makes_requests=False),
-    Converter("pypi", "fastmcp", "4.2.10", ("openai",), makes_requests=False),
-    Converter(
-        "pypi",
-        "openai-agents",
-        "0.28.0",
-        ("openai",),
-        allowed=("closed-objects", "guessed-types", "required-optionals"),
-        makes_requests=False,
-    ),
+    Converter("pypi", "pydantic-ai-slim", "2.82.0", ("moonshot", "anthropic", "gemini"), _CLOSES, _VENDORS),
+    Converter("pypi", "langchain-core", "1.9.6", ("openai",)),
+    Converter("pypi", "fastmcp", "4.2.10", ("openai",)),
+    Converter("pypi", "openai-agents", "0.28.0", ("openai",), (*_CLOSES, *_GUESSES, "required-optionals")),
 )
 
 
 def require_offline() -> None:
-    if not _succeeds([*_OFFLINE, "true"]):
-        raise ToolwireError(
-            f"converters run only with the network off, and `{' '.join(_OFFLINE)}` fails here"
-        )
+    _run([*_OFFLINE, "true"])
 
 
 def install(converter: Converter, work: Path, python: str | None) -> None:
@@ -75,37 +59,28 @@ def install(converter: Converter, work: Path, python: str | None) -> None:
         options = ["--prefix", str(home), "--ignore-scripts", "--no-audit", "--no-fund"]
         _run(["npm", "install", *options, f"{converter.package}@{converter.version}"])
     else:
-        _run([python or _find_python(), "-m", "venv", "--clear", str(home)])
+        _run([python or next(filter(shutil.which, _PYTHONS)), "-m", "venv", "--clear", str(home)])
         requirement = f"{converter.package}{converter.extras}=={converter.version}"
         _run([str(home / "bin" / "python"), "-m", "pip", "install", "--only-binary=:all:", requirement])
     finished.touch()
 
 
-def subject_command(converter: Converter, target: str | None, work: Path) -> list[str]:
+def subject_command(converter: Converter, target: str, work: Path) -> str:
     """The adapter, with no network and none of the user's environment variables. No target means its repair."""
     home = converter.home(work)
-    python = [str(home / "bin" / "python"), "-I"]
-    if converter.registry == "npm":
-        adapter = ["node", str(_ADAPTERS / "ai_sdk.mjs"), str(home)]
-    elif target and converter.makes_requests:
-        adapter = [*python, str(_ADAPTERS / "python_clients.py"), converter.package, target]
-    else:
-        adapter = [*python, str(_ADAPTERS / "python_functions.py"), converter.package]
-    return [*_OFFLINE, "env", "-i", f"PATH={os.environ.get('PATH', os.defpath)}", f"HOME={home}", *adapter]
-
-
-def _find_python() -> str:
-    for candidate in (sys.executable, "python3.14", "python3.13", "python3.12"):
-        if _succeeds([candidate, "-c", _NEW_ENOUGH]):
-            return candidate
-    raise ToolwireError("the converters need Python 3.12 or newer; name one with --python")
-
-
-def _succeeds(command: Sequence[str]) -> bool:
-    return bool(shutil.which(command[0])) and subprocess.run(command, capture_output=True).returncode == 0
+    adapter = [str(home / "bin" / "python"), "-I", str(_ADAPTERS / "python_libraries.py"), converter.package]
+    adapter = ["node", str(_ADAPTERS / "ai_sdk.mjs"), str(home)] if converter.registry == "npm" else adapter
+    variables = (
+        f"PATH={os.environ.get('PATH', os.defpath)}",
+        f"HOME={home}",
+        "LITELLM_LOCAL_MODEL_COST_MAP=True",
+    )
+    return shlex.join([*_OFFLINE, "env", "-i", *variables, *adapter, target])
 
 
 def _run(command: Sequence[str]) -> None:
+    if not shutil.which(command[0]):
+        raise ToolwireError(f"grading needs `{command[0]}`, which is not installed")
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
         raise ToolwireError(f"`{' '.join(command)}` failed: {done.stderr.strip()[-600:]}")

@@ -1,13 +1,12 @@
-"""A subject command that shows what a Python client library sends for a tool's schema.
+"""A subject command that shows what a Python library makes of a tool's schema, or of a history.
 
-Run as `python_clients.py PACKAGE TARGET` in the package's own environment, where toolwire is absent. The
-library makes a real request through its public interface, and a loopback server keeps the body.
+Run as `python_libraries.py PACKAGE [TARGET]` in the package's own environment, where toolwire is absent. With a target,
+the library makes a real request through its public interface, and a loopback server keeps the body.
 """
 
 import asyncio
 import fcntl
 import json
-import os
 import socket
 import struct
 import sys
@@ -18,6 +17,7 @@ from importlib import import_module
 from typing import Any
 
 Send = Callable[[Any], Awaitable[object]]
+Answer = Callable[[Any], Awaitable[dict[str, Any]]]
 
 MODELS = {"moonshot": "kimi-k2.5", "anthropic": "claude-sonnet-4-5", "gemini": "gemini-2.5-pro"}
 NAME, DESCRIPTION, KEY = "graded_tool", "A tool.", "placeholder"
@@ -38,7 +38,6 @@ def kosong(target: str, url: str) -> Send:
 
 
 def litellm(target: str, url: str) -> Send:
-    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
     completion = import_module("litellm").completion
 
     async def send(schema: Any) -> None:
@@ -79,6 +78,59 @@ def pydantic_ai(target: str, url: str) -> Send:
     return send
 
 
+def langchain_core() -> Answer:
+    tool = import_module("langchain_core.tools").StructuredTool
+    convert = import_module("langchain_core.utils.function_calling").convert_to_openai_tool
+
+    async def answer(schema: Any) -> dict[str, Any]:
+        converted = convert(tool(name=NAME, description=DESCRIPTION, args_schema=schema))
+        return {"schema": converted["function"]["parameters"]}
+
+    return answer
+
+
+def fastmcp() -> Answer:
+    server_class, tool = import_module("fastmcp").FastMCP, import_module("fastmcp.tools").Tool
+
+    async def answer(schema: Any) -> dict[str, Any]:
+        server = server_class(tools=[tool(name=NAME, description=DESCRIPTION, parameters=schema)])
+        (listed,) = await server.list_tools()
+        return {"schema": listed.parameters}
+
+    return answer
+
+
+def openai_agents() -> Answer:
+    mcp, tool = import_module("agents.mcp"), import_module("mcp.types").Tool
+    server = mcp.MCPServerStdio({"command": "never-started"})
+
+    async def answer(schema: Any) -> dict[str, Any]:
+        listed = tool(name=NAME, description=DESCRIPTION, inputSchema=schema)
+        converted = mcp.MCPUtil.to_function_tool(listed, server, convert_schemas_to_strict=True)
+        return {"schema": converted.params_json_schema}
+
+    return answer
+
+
+def litellm_history() -> Answer:
+    litellm: Any = import_module("litellm")
+    litellm.modify_params = True
+    factory = import_module("litellm.litellm_core_utils.prompt_templates.factory")
+
+    async def answer(question: Any) -> dict[str, Any]:
+        if question["format"] != "openai-chat":
+            return {"declined": "it repairs Chat Completions messages"}
+        return {"messages": factory.sanitize_messages_for_tool_calling(question["messages"])}
+
+    return answer
+
+
+FUNCTIONS = {
+    "langchain-core": langchain_core,
+    "fastmcp": fastmcp,
+    "openai-agents": openai_agents,
+    "litellm": litellm_history,
+}
 CLIENTS = {"kosong": kosong, "litellm": litellm, "pydantic-ai-slim": pydantic_ai}
 
 
@@ -110,16 +162,26 @@ def recorder(bodies: list[dict[str, Any]]) -> str:
     return f"http://127.0.0.1:{server.server_port}"
 
 
-async def serve(package: str, target: str) -> None:
-    answers, sys.stdout = sys.stdout, sys.stderr  # The libraries print banners.
+def recorded(package: str, target: str) -> Answer:
     bodies: list[dict[str, Any]] = []
     send = CLIENTS[package](target, recorder(bodies))
-    for line in sys.stdin:
+
+    async def answer(schema: Any) -> dict[str, Any]:
         bodies.clear()
         # Every call ends in an error. Only one from before the request left is the library's own.
-        (outcome,) = await asyncio.gather(send(json.loads(line)), return_exceptions=True)
-        answer = {"schema": sent_schema(bodies[0])} if bodies else {"error": repr(outcome)[:300]}
-        print(json.dumps(answer), file=answers, flush=True)
+        (outcome,) = await asyncio.gather(send(schema), return_exceptions=True)
+        return {"schema": sent_schema(bodies[0])} if bodies else {"error": repr(outcome)[:300]}
+
+    return answer
+
+
+async def serve(package: str, target: str = "") -> None:
+    answers, sys.stdout = sys.stdout, sys.stderr  # The libraries print banners.
+    answer = recorded(package, target) if target and package in CLIENTS else FUNCTIONS[package]()
+    for line in sys.stdin:
+        (outcome,) = await asyncio.gather(answer(json.loads(line)), return_exceptions=True)
+        reply = outcome if isinstance(outcome, dict) else {"error": repr(outcome)[:300]}
+        print(json.dumps(reply), file=answers, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
-"""The workers of a run, and the time that each has spent on what."""
+"""One worker of a run, and the time that it has spent on what."""
 
 import time
-from multiprocessing.connection import wait
 
 from toolwire_harness.engine import jobs
 from toolwire_harness.engine.batches import Part
@@ -11,7 +10,7 @@ from toolwire_harness.engine.plan import Plan
 from toolwire_harness.workers.tasks import Returned, StalledError, Worker
 
 
-class _Member:
+class Member:
     def __init__(self, plan: Plan, budget: Budget) -> None:
         self.worker = Worker(budget.case_seconds)
         self.job: Job | None = None
@@ -66,33 +65,3 @@ class _Member:
         before, self._heard_at = self._heard_at, time.monotonic()
         self._budget.charge(job.work, self._heard_at - before)
         return self._heard_at - before
-
-
-class Crew:
-    def __init__(self, plan: Plan, budget: Budget) -> None:
-        self._members = [_Member(plan, budget) for _ in range(plan.jobs)]
-
-    @property
-    def jobs(self) -> list[Job]:
-        return [member.job for member in self._members if member.job]
-
-    @property
-    def has_room(self) -> bool:
-        return len(self.jobs) < len(self._members)
-
-    def start(self, job: Job) -> None:
-        next(member for member in self._members if not member.job).start(job)
-
-    def listen(self, seconds: float) -> None:
-        """Hand each job what its worker has sent, waiting so long at most."""
-        busy = [member for member in self._members if member.job]
-        ready = wait([member.worker.messages for member in busy], seconds)
-        for member in busy:
-            if member.worker.messages in ready:
-                member.listen()
-            elif member.is_overdue:
-                member.give_up()
-
-    def close(self) -> None:
-        for member in self._members:
-            member.worker.close()
