@@ -60,8 +60,9 @@ class Pair:
             command = [*harness, *subjects[name], *self._flags, *more, "--report", str(report)]
             report.unlink(missing_ok=True)
             status = subprocess.run(command, stdout=log, stderr=log).returncode
-        empty = {"findings": [], "counts": {"schemas": 0}}
-        return (json.loads(report.read_text("utf-8")) if report.exists() else empty) | {"status": status}
+        if not report.exists():
+            sys.exit(f"The harness wrote no report; see {log.name}")
+        return dict(json.loads(report.read_text("utf-8")), status=status)
 
     def rank(self, report: dict[str, Any]) -> int | None:
         """The place of the first finding that shows the bug. What was passed on counts too, and comes last."""
