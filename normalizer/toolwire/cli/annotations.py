@@ -62,4 +62,4 @@ def _result(fault: Fault) -> dict[str, Any]:
 def _words(fault: Fault) -> str:
     finding = fault.finding
     place = " at ".join(filter(None, (finding.tool, finding.pointer))) or "(root)"
-    return f"{place}: {finding.message}. Refused by {', '.join(fault.targets)}."
+    return f"{place}: {finding.message.removesuffix('.')}. Refused by {', '.join(fault.targets)}."

@@ -52,6 +52,8 @@ def declare_required(node: Node, context: Context) -> None:
 
 def leave_out_refused(node: Node, before: Node, context: Context) -> None:
     """`before` is the node before its subschemas were lowered, which reads better in words."""
+    if node.keys().isdisjoint(("properties", *_OTHER_MAPS)):
+        return
     target, properties = context.target, node.get("properties", {})
     suspect = properties and refusals.may_refuse_names(
         properties, "".join(properties), target, context.level == 0

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import filterfalse
 from typing import Any
 
 from toolwire.schema.model.keywords import ASSERTIONS, KEYWORDS, TYPE_NAMES, is_number
@@ -49,14 +50,15 @@ def lacks_other_keys(node: Node) -> bool:
 
 
 def lacks_items(node: Node) -> bool:
-    is_bare_list = type(node.get("type")) is list and BARE.issuperset(node)
-    return "items" not in node and names_type(node, "array") and not is_bare_list
+    if "items" in node or not names_type(node, "array"):
+        return False
+    return not (type(node["type"]) is list and BARE.issuperset(node))
 
 
 def names_refused_when_open(node: Node, target: Target) -> list[str]:
     if not target.open_name_pattern or node.get("additionalProperties", False) is False:
         return []
-    return [name for name in node.get("properties", ()) if not re.fullmatch(target.open_name_pattern, name)]
+    return list(filterfalse(re.compile(target.open_name_pattern).fullmatch, node.get("properties", ())))
 
 
 def surplus_names(node: Node, target: Target) -> list[str]:
