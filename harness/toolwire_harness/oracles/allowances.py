@@ -15,7 +15,7 @@ from toolwire_harness.oracles.declared import Declared
 from toolwire_harness.oracles.places import CLOSERS, Path, Places, keyword_listing
 from toolwire_harness.oracles.validators import Judge
 from toolwire_harness.spec.drafts import REVERSING, Node, kind_of
-from toolwire_harness.spec.index import Index
+from toolwire_harness.spec.index import Index, reachable
 
 _MOST_COMBINED = 5
 
@@ -127,14 +127,9 @@ class Allowed:
     @cached_property
     def _reversed(self) -> set[int]:
         """The wire's nodes where to accept more may make the whole accept less."""
-        index, found = self._wire.index, set()
-        slots = (slot for node in index.nodes for slot in index.draft.slots(node))
-        pending = [holder[key] for keyword, holder, key in slots if keyword in REVERSING]
-        for node in pending:
-            if isinstance(node, dict) and id(node) not in found:
-                found.add(id(node))
-                pending += [holder[key] for _, holder, key in index.draft.slots(node)] + index.targets(node)
-        return found
+        index, children = self._wire.index, self._wire.index.draft.children
+        held = (child for node in index.nodes for child in children(node, REVERSING))
+        return set(map(id, reachable(held, lambda node: children(node) + index.targets(node))))
 
     def _excuses(self, argument: Any) -> Iterator[_Excuse]:
         for (path, value), allowance in product(parts_of(argument), self._allowances):

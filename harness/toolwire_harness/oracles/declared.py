@@ -11,6 +11,7 @@ from toolwire_harness.generators.arguments.constraints import for_index, for_key
 from toolwire_harness.oracles.places import Path
 from toolwire_harness.oracles.validators import Judge
 from toolwire_harness.spec.drafts import UNIONS, Node
+from toolwire_harness.spec.index import reachable
 from toolwire_harness.spec.patterns import matcher
 
 
@@ -69,23 +70,16 @@ class Declared:
 
     def _met(self, value: Any, schemas: list[Any]) -> list[Node]:
         """The nodes that apply to the value, and that it meets."""
-        nodes: dict[int, Node] = {}
-        pending = list(schemas)
-        for node in pending:
-            if isinstance(node, dict) and id(node) not in nodes:
-                nodes[id(node)] = node
-                pending += self._index.targets(node)
-                pending += () if self._index.draft.ignores_siblings(node) else self._taken(node, value)
-        return [node for node in nodes.values() if not self._index.draft.ignores_siblings(node)]
+        nodes = reachable(schemas, lambda node: (*self._index.included(node), *self._taken(node, value)))
+        return [node for node in nodes if not self._index.draft.ignores_siblings(node)]
 
     def _taken(self, node: Node, value: Any) -> Iterator[Any]:
-        known = self._index.draft.applicators
-        yield from node.get("allOf", ())
+        node = self._index.draft.in_force(node)
         for union in UNIONS:
             branches = [branch for branch in node.get(union, ()) if self._meets(value, branch)]
             # Objects pool their names. An array's items all have to be those of one branch.
             yield from branches[: 1 if isinstance(value, list) else None]
-        if "if" in node and "if" in known:
+        if "if" in node and "if" in self._index.draft.applicators:
             yield from (
                 (node["if"], node.get("then")) if self._meets(value, node["if"]) else (node.get("else"),)
             )

@@ -6,6 +6,7 @@ accepts thus owes nothing to a guess. What such a constraint plainly means is fo
 """
 
 import json
+from collections import defaultdict
 from itertools import product
 
 from toolwire_harness.oracles.losses.meaning import read_as_older_draft
@@ -21,7 +22,7 @@ from toolwire_harness.spec.drafts import (
     Draft,
     Node,
 )
-from toolwire_harness.spec.index import Index
+from toolwire_harness.spec.index import Index, reachable
 from toolwire_harness.spec.patterns import matcher
 
 _HARMLESS = ANNOTATIONS | {"$id", "id", "$anchor", "$dynamicAnchor", "$vocabulary", *DEFINITIONS}
@@ -52,11 +53,8 @@ def lower_to_floor(index: Index, *, honour_nullable: bool) -> None:
             doubtful.add(id(node))
         if honour_nullable and node.get("nullable") is True:
             _add_null(node)
-    _spread(index, doubtful)
-    for node in index.nodes:
-        held = (container[key] for keyword, container, key in draft.slots(node) if keyword in REVERSING)
-        if any(id(child) in doubtful for child in held):
-            closed.append(node)
+    doubtful |= set(map(id, _users(index, doubtful)))
+    closed += [it for it in index.nodes if not doubtful.isdisjoint(map(id, draft.children(it, REVERSING)))]
     for node in closed:
         node.setdefault("allOf", []).append({"not": {}})
 
@@ -109,15 +107,10 @@ def _well_formed(node: Node, keyword: str, draft: Draft) -> bool:
     return metaschema_complaint(alone, draft) is None
 
 
-def _spread(index: Index, doubtful: set[int]) -> None:
-    """Whatever applies a doubtful node is doubtful."""
-    users: dict[int, list[int]] = {}
+def _users(index: Index, doubtful: set[int]) -> list[Node]:
+    """Whatever applies a doubtful node is doubtful too."""
+    users, applied = defaultdict(list), index.draft.applicators.difference(DEFINITIONS)
     for node in index.nodes:
-        held = [place[key] for keyword, place, key in index.draft.slots(node) if keyword not in DEFINITIONS]
-        for child in held + index.possible_targets(node):
-            users.setdefault(id(child), []).append(id(node))
-    pending = list(doubtful)
-    while pending:
-        fresh = set(users.get(pending.pop(), ())) - doubtful
-        doubtful |= fresh
-        pending.extend(fresh)
+        for child in index.draft.children(node, applied) + index.possible_targets(node):
+            users[id(child)].append(node)
+    return reachable([user for it in doubtful for user in users[it]], lambda node: users[id(node)])

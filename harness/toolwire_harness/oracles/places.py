@@ -4,7 +4,7 @@ from typing import Any
 
 from toolwire_harness.generators.arguments.constraints import for_index, for_key
 from toolwire_harness.spec.drafts import Node
-from toolwire_harness.spec.index import Index
+from toolwire_harness.spec.index import Index, reachable
 from toolwire_harness.spec.patterns import matcher
 
 Path = tuple[str | int, ...]
@@ -34,12 +34,9 @@ class Places:
         """In a path, a key is a string and a position in an array is a number."""
         if path not in self._nodes:
             schemas = self._entering(path) if path else [self.index.root]
-            nodes: dict[int, Node] = {}
-            for node in schemas:
-                if isinstance(node, dict) and id(node) not in nodes:
-                    nodes[id(node)] = node
-                    schemas += [*self.index.in_place(node), *self.index.possible_targets(node)]
-            self._nodes[path] = list(nodes.values())
+            self._nodes[path] = reachable(
+                schemas, lambda it: (*self.index.in_place(it), *self.index.possible_targets(it))
+            )
         return self._nodes[path]
 
     def _entering(self, path: Path) -> list[Any]:

@@ -1,6 +1,6 @@
 """The drafts of JSON Schema as values: what each is called, and where its subschemas live."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,6 +56,10 @@ class Draft:
     def ignores_siblings(self, node: Node) -> bool:
         return self.number <= 7 and "$ref" in node
 
+    def in_force(self, node: Node) -> Node:
+        """The node, or nothing of it if its reference hides the rest."""
+        return {} if self.ignores_siblings(node) else node
+
     def slots(self, node: Node) -> Iterator[tuple[str, Any, Any]]:
         """Each place where a subschema belongs, as (keyword, container, key). It may hold anything."""
         for keyword, value in node.items():
@@ -71,6 +75,12 @@ class Draft:
                     yield keyword, value, index
             elif keyword == "items" or keyword not in LISTS:
                 yield keyword, node, keyword
+
+    def children(self, node: Node, keywords: Container[str] | None = None) -> list[Any]:
+        """What stands in its slots, or in those of these keywords."""
+        return [
+            place[key] for keyword, place, key in self.slots(node) if keywords is None or keyword in keywords
+        ]
 
 
 _4 = frozenset(

@@ -1,6 +1,6 @@
 """A schema with its nodes listed and its references resolved. It takes any JSON value, and opens nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 from urllib.parse import unquote, urljoin
@@ -28,6 +28,16 @@ def follow(value: Any, pointer: str) -> Any:
 def escape(name: str | int) -> str:
     """A key as one token of a JSON Pointer."""
     return str(name).replace("~", "~0").replace("/", "~1")
+
+
+def reachable(schemas: Iterable[Any], onward: Callable[[Node], Iterable[Any]]) -> list[Node]:
+    """The nodes among these schemas, and all that `onward` leads to from them: each once, the nearest first."""
+    found: dict[int, Node] = {}
+    for node in (pending := list(schemas)):
+        if isinstance(node, dict) and id(node) not in found:
+            found[id(node)] = node
+            pending += onward(node)
+    return list(found.values())
 
 
 def _join(base: str, reference: str) -> tuple[str, str]:
@@ -122,6 +132,10 @@ class Index:
             return targets
         rivals = [other for other in self.nodes if other.get(keyword) == name]
         return [it for it in rivals if self._bases[id(it)] == self._bases[id(self.root)]][:1] or rivals
+
+    def included(self, node: Node) -> list[Any]:
+        """What a value of this valid node has to meet too, whatever branch it takes."""
+        return [*self.targets(node), *self.draft.in_force(node).get("allOf", ())]
 
     def in_place(self, node: Node) -> Iterator[Node]:
         """The nodes that this one applies to the very value that it judges."""

@@ -1,13 +1,13 @@
 """Arguments aimed at a schema's boundaries, and near misses. They are guesses: a validator sorts them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from toolwire_harness.generators.arguments.constraints import Constraints, for_index, for_key
 from toolwire_harness.generators.dice import Dice
 from toolwire_harness.generators.pools import MEMBERS
 from toolwire_harness.spec.drafts import IN_PLACE, KINDS, Node
-from toolwire_harness.spec.index import Index
+from toolwire_harness.spec.index import Index, reachable
 
 _BRANCHING = IN_PLACE | {"$ref", "$dynamicRef", "$recursiveRef"}
 _NOTHING: Node = {"not": {}}
@@ -43,6 +43,7 @@ class _Place:
         self.rules = [rule for rule in rules if isinstance(rule, dict)]
         self.guides = [guide for guide in guides if isinstance(guide, dict)]
         self.branching = any(not _BRANCHING.isdisjoint(rule) for rule in self.rules)
+        self.nodes: list[Node] = []  # in any branch
         self.ways: dict[tuple[int, ...], _Way] = {}  # by the ids of their rules
 
 
@@ -85,52 +86,32 @@ class Sampler:
         """Take one way through the place's branches."""
         rules = self._applying(place.rules) if place.branching else place.rules
         if (key := tuple(map(id, rules))) not in place.ways:
-            reachable = self._reachable(place.rules + place.guides)
-            place.ways[key] = _Way(rules, [node for node in reachable if id(node) not in key])
+            place.nodes = place.nodes or reachable(place.rules + place.guides, self._in_place)[:_MAX_NODES]
+            place.ways[key] = _Way(rules, [node for node in place.nodes if id(node) not in key])
         return place.ways[key]
 
     def _applying(self, rules: list[Node]) -> list[Node]:
         """Follow references, and branches chosen at random."""
-        index, dice = self._index, self._dice
-        pending: list[Any] = list(rules)
-        chosen = []
-        seen = set()
-        for node in pending:
-            if not isinstance(node, dict) or id(node) in seen:
-                continue
-            seen.add(id(node))
-            pending += index.targets(node)
-            if index.draft.ignores_siblings(node):
-                continue
-            chosen.append(node)
-            if IN_PLACE.isdisjoint(node):
-                continue
-            for keyword, value in node.items():
-                if keyword == "allOf" and isinstance(value, list):
-                    pending += value
-                elif keyword in ("anyOf", "oneOf") and isinstance(value, list) and value:
-                    # The last of many branches gets extra turns.
-                    pending.append(dice.pick(value + value[-1:] * (len(value) // 5)))
-                elif keyword == "if":
-                    pending += [value, node.get("then")] if dice.chance(0.5) else [node.get("else")]
-                elif keyword in ("dependentSchemas", "dependencies") and isinstance(value, dict):
-                    pending += [child for child in value.values() if dice.chance(0.5)]
-        return chosen
+        return [
+            node for node in reachable(rules, self._chosen) if not self._index.draft.ignores_siblings(node)
+        ]
 
-    def _reachable(self, nodes: list[Node]) -> list[Node]:
-        found = list(nodes)
-        seen = set(map(id, found))
-        for node in found:
-            if len(found) >= _MAX_NODES:
-                break
-            if _BRANCHING.isdisjoint(node):
-                continue
-            for index in self._documents:
-                for other in index.in_place(node):
-                    if id(other) not in seen and len(found) < _MAX_NODES:
-                        seen.add(id(other))
-                        found.append(other)
-        return found
+    def _chosen(self, node: Node) -> Iterator[Any]:
+        dice = self._dice
+        yield from self._index.targets(node)
+        for keyword, value in self._index.draft.in_force(node).items():
+            if keyword == "allOf" and isinstance(value, list):
+                yield from value
+            elif keyword in ("anyOf", "oneOf") and isinstance(value, list) and value:
+                # The last of many branches gets extra turns.
+                yield dice.pick(value + value[-1:] * (len(value) // 5))
+            elif keyword == "if":
+                yield from [value, node.get("then")] if dice.chance(0.5) else [node.get("else")]
+            elif keyword in ("dependentSchemas", "dependencies") and isinstance(value, dict):
+                yield from (child for child in value.values() if dice.chance(0.5))
+
+    def _in_place(self, node: Node) -> Iterator[Node]:
+        return (other for index in self._documents for other in index.in_place(node))
 
     def _below(self, way: _Way, step: str | int) -> _Place:
         if step not in way.below:

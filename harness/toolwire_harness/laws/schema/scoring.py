@@ -9,6 +9,7 @@ from toolwire_harness.laws.schema import conformance, widening
 from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.words import Words
 from toolwire_harness.spec.drafts import KEYWORDS, UNIONS
+from toolwire_harness.spec.index import reachable
 
 _DESCRIBING = {"properties", "items", "prefixItems", "additionalProperties", "then", "else", "allOf", *UNIONS}
 
@@ -79,15 +80,9 @@ def _score_pair(report: Report, facts: SchemaFacts, broken: set[str]) -> None:
 def _loses_names(facts: SchemaFacts) -> bool:
     """Whether the model no longer reads the name of some parameter, at any depth."""
     index, words = facts.original.written.index, Words(facts.wire.index, facts.outcome.guidance)
-    pending, seen = [index.root], set()
-    for node in pending:
-        if isinstance(node, dict) and id(node) not in seen:
-            seen.add(id(node))
-            slots = () if index.draft.ignores_siblings(node) else list(index.draft.slots(node))
-            if any(
-                word == "properties" and at[key] is not False and not words.names(key)
-                for word, at, key in slots
-            ):
-                return True
-            pending += index.targets(node) + [at[key] for word, at, key in slots if word in _DESCRIBING]
-    return False
+    own = index.draft.in_force
+    nodes = reachable([index.root], lambda it: index.targets(it) + index.draft.children(own(it), _DESCRIBING))
+    slots = (slot for node in nodes for slot in index.draft.slots(own(node)))
+    return any(
+        word == "properties" and at[key] is not False and not words.names(key) for word, at, key in slots
+    )

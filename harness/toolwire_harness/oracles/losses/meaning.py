@@ -11,12 +11,13 @@ from toolwire_harness.spec.drafts import (
     KEYWORDS_OF_KIND,
     KINDS,
     LATEST,
+    UNIONS,
     Draft,
     Node,
     fits_type,
     unknown_to,
 )
-from toolwire_harness.spec.index import Index
+from toolwire_harness.spec.index import Index, reachable
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,9})?")
 _COUNTED = ("Length", "Items", "Properties", "Contains")
@@ -151,14 +152,12 @@ def is_closed_around_its_parts(index: Index) -> bool:
         return False
     if root.get("patternProperties") or index.draft.ignores_siblings(root):
         return False
-    parts, names = [root], set[str]()
-    for part in parts:
-        inner = list(index.targets(part))
-        if not index.draft.ignores_siblings(part):
-            inner += [member for keyword in _COMBINING for member in part.get(keyword, ())]
-            fields = (name for name, field in part.get("properties", {}).items() if field is not False)
-            names.update(() if part is root else (*fields, *part.get("required", ())))
-        parts += [it for it in inner if isinstance(it, dict) and not any(it is seen for seen in parts)]
+    own = index.draft.in_force
+    _, *parts = map(
+        own, reachable([root], lambda it: index.included(it) + index.draft.children(own(it), UNIONS))
+    )
+    names = {name for it in parts for name, field in it.get("properties", {}).items() if field is not False}
+    names.update(name for it in parts for name in it.get("required", ()))
     return not names <= root.get("properties", {}).keys()
 
 

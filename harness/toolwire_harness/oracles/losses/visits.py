@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from toolwire_harness.oracles.places import Path
 from toolwire_harness.oracles.validators import Judge
-from toolwire_harness.spec.drafts import UNIONS, Node, asserted, kind_of, types_of
-from toolwire_harness.spec.index import Index
+from toolwire_harness.spec.drafts import LATEST, UNIONS, Node, asserted, kind_of, types_of
+from toolwire_harness.spec.index import Index, reachable
 from toolwire_harness.spec.patterns import matcher
 
 _DEEPEST = 12
@@ -88,32 +88,25 @@ class _Side:
         return met
 
     def _met(self, schemas: list[Any], value: Any, by_type: bool) -> _Met:
-        judge, nodes = self._judge, dict[int, Node]()
-        choices, pending = [], list(schemas)
-        for node in pending:
-            if not isinstance(node, dict) or id(node) in nodes:
-                continue
-            nodes[id(node)] = node
-            pending += [*judge.index.targets(node), *node.get("allOf", ())]
+        judge, choices = self._judge, []
+
+        def onward(node: Node) -> Iterator[Any]:
+            yield from judge.index.included(node)
             for branches in (node[union] for union in UNIONS if union in node):
-                fitting = _fitting(judge.index, branches, value)
-                if len(fitting) > 1:
+                if len(fitting := _fitting(judge.index, branches, value)) > 1:
                     choices.append(len(fitting))
-                    if not by_type:
-                        fitting = [
-                            it for it in fitting if it is True or judge.part_accepts(it, value) is not False
-                        ]
-                pending += fitting if len(fitting) == 1 else []
-        return _Met(list(nodes.values()), choices)
+                    fitting = [
+                        it
+                        for it in fitting
+                        if by_type or it is True or judge.part_accepts(it, value) is not False
+                    ]
+                yield from fitting if len(fitting) == 1 else ()
+
+        return _Met(reachable(schemas, onward), choices)
 
 
 def _members(index: Index, schema: Any) -> list[Node]:
-    """The schema and all that it includes by `$ref` and `allOf`."""
-    members = [schema] if isinstance(schema, dict) else []
-    for node in members:
-        inner = (*index.targets(node), *node.get("allOf", ()))
-        members += [it for it in inner if isinstance(it, dict) and not any(it is seen for seen in members)]
-    return members
+    return reachable([schema], index.included)
 
 
 def _fitting(index: Index, branches: list[Any], value: Any) -> list[Any]:
@@ -133,14 +126,18 @@ def kinds_like(value: Any) -> set[str]:
 
 def is_cancelled(index: Index) -> bool:
     """Whether a branch at the root takes every argument, which leaves nothing for the others to say."""
-    pending = [index.root]
-    for schema in pending:
-        members = _members(index, schema)
-        if schema is not index.root and all(asserted(node) <= {"type", "$ref", "allOf"} for node in members):
-            return True
-        branches = [branch for node in members for union in UNIONS for branch in node.get(union, ())]
-        pending += [it for it in _fitting(index, branches, {}) if not any(it is seen for seen in pending)]
-    return False
+
+    def branches(schema: Any) -> list[Any]:
+        return _fitting(
+            index, [it for node in _members(index, schema) for it in LATEST.children(node, UNIONS)], {}
+        )
+
+    schemas = [
+        it for schema in reachable([index.root], branches) for it in branches(schema) if it is not index.root
+    ]
+    return any(
+        all(asserted(node) <= {"type", "$ref", "allOf"} for node in _members(index, it)) for it in schemas
+    )
 
 
 def _in_common(index: Index, nodes: list[Node]) -> Iterator[Node]:

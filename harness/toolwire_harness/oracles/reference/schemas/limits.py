@@ -9,6 +9,7 @@ from typing import Any
 
 from toolwire_harness.oracles.reference.schemas.walk import DOUBT, Breaks, Schema, doubt_if
 from toolwire_harness.spec.drafts import DEFINITIONS, IN_PLACE, LATEST, Node, members_of, types_of
+from toolwire_harness.spec.index import reachable
 
 _SPELLED_OTHERWISE = re.compile(r"\d\.0\b|\de[+-]\d|\d{17}|\\[bf]")
 _SPELLING_BYTES = 20
@@ -88,12 +89,11 @@ def max_paths(schema: Schema, limit: int) -> bool:
     if not schema.links:
         return False
 
-    def inside(definition: Any, through: Collection[str]) -> list[Node]:
-        nodes = [definition] if isinstance(definition, dict) else []
-        for node in nodes:
-            children = (it for it in schema.children(node) if it[0] != "$defs" or node is not schema.root)
-            nodes += [child for word, child in children if word in through and isinstance(child, dict)]
-        return nodes
+    def inside(start: Node, through: Collection[str]) -> list[Node]:
+        at_root = {*through} - {"$defs"}
+        return reachable(
+            [start], lambda node: LATEST.children(node, at_root if node is schema.root else through)
+        )
 
     starts = [it for it in schema.root.get("$defs", {}).values() if isinstance(it, dict)]
     starts += [schema.root] * any(node["$ref"] == "#" for node in schema.having("$ref"))

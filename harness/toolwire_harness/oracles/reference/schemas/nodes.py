@@ -31,10 +31,6 @@ def _values(node: Node, *keywords: str) -> list[Any]:
     return [node[keyword] for keyword in keywords if keyword in node]
 
 
-def _typed_children(node: Node) -> list[Any]:
-    return [place[key] for keyword, place, key in LATEST.slots(node) if keyword in _TYPED_PLACES]
-
-
 def refused_keywords(node: Node, refused: Collection[str]) -> bool:
     return not node.keys().isdisjoint(refused)
 
@@ -58,7 +54,10 @@ def allowed_formats(node: Node, allowed: Collection[str]) -> bool:
 
 
 def needs_types(node: Node, _: bool) -> bool:
-    return any(isinstance(child, bool) or _SAYS_TYPE.isdisjoint(child) for child in _typed_children(node))
+    return any(
+        isinstance(child, bool) or _SAYS_TYPE.isdisjoint(child)
+        for child in LATEST.children(node, _TYPED_PLACES)
+    )
 
 
 def needs_types_but_in_empty_items(node: Node, value: bool) -> bool:
@@ -66,7 +65,7 @@ def needs_types_but_in_empty_items(node: Node, value: bool) -> bool:
 
 
 def refuses_boolean_schemas(node: Node, _: bool) -> bool:
-    return any(isinstance(child, bool) for child in _typed_children(node))
+    return any(isinstance(child, bool) for child in LATEST.children(node, _TYPED_PLACES))
 
 
 def needs_typed_map_values(node: Node, _: bool) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from toolwire_harness.oracles.reference.schemas.walk import Breaks, Schema, doubt_if
 from toolwire_harness.spec.drafts import IN_PLACE, LATEST, PROSE, UNIONS, Node, types_of
-from toolwire_harness.spec.index import follow
+from toolwire_harness.spec.index import follow, reachable
 
 _PLAIN_NAME = r"[A-Za-z0-9_.$&'()*+,;=:@!-]+"  # what neither a pointer nor a URI has to escape
 _REF_PLACES = {"properties", "items", "additionalProperties", "allOf", "prefixItems", "$defs", *UNIONS}
@@ -126,38 +127,36 @@ def refuses_recursion(schema: Schema, _: bool) -> bool:
 
 def needs_terminating_refs(schema: Schema, _: bool) -> bool:
     targets = map(schema.target, schema.having("$ref"))
-    return not _terminates(schema, schema.root) and not all(_terminates(schema, it) for it in targets)
+    return (
+        bool(schema.links)
+        and not _terminates(schema, schema.root)
+        and not all(_terminates(schema, it) for it in targets)
+    )
 
 
 def _terminates(schema: Schema, start: Any) -> bool:
     """Moonshot's test: some way down through what is required ends in a scalar, or in nothing required."""
-    ways, seen = [start], set()
-    for node in ways:
-        if id(node) in seen:
-            continue
-        seen.add(id(node))
-        if not isinstance(node, dict) or not node or set(types := types_of(node)) - {"object", "array"}:
-            return True
-        ways += [*node.get("anyOf", ()), *schema.targets(node)]
-        if types[-1:] == ["array"]:
-            ways.append(node.get("items", True))
-        if types[-1:] == ["object"]:
-            if not node.get("required") or not node.get("properties"):
-                return True
-            ways += [field for name, field in node["properties"].items() if name in node["required"]]
-    return False
+    onward = partial(_ways_down, schema)
+    ways = [start, *(way for node in reachable([start], onward) for way in onward(node))]
+    return any(map(_is_end, ways))
+
+
+def _ways_down(schema: Schema, node: Node) -> list[Any]:
+    fields = [it for name, it in node.get("properties", {}).items() if name in node.get("required", ())]
+    last = types_of(node)[-1:]
+    inside = fields if last == ["object"] else [node.get("items", True)] if last == ["array"] else []
+    return [*node.get("anyOf", ()), *schema.targets(node), *inside]
+
+
+def _is_end(node: Any) -> bool:
+    if not isinstance(node, dict) or not node or set(types_of(node)) - {"object", "array"}:
+        return True
+    return types_of(node)[-1:] == ["object"] and not (node.get("required") and node.get("properties"))
 
 
 def needs_optional_cycles(schema: Schema, _: bool) -> bool:
-    for start in schema.having("$ref"):
-        reached, seen = list(_mandatory(schema, start)), set()
-        for node in reached:
-            if isinstance(node, dict) and id(node) not in seen:
-                seen.add(id(node))
-                reached += _mandatory(schema, node)
-        if id(start) in seen:
-            return True
-    return False
+    onward = partial(_mandatory, schema)
+    return any(node is start for start in schema.having("$ref") for node in reachable(onward(start), onward))
 
 
 def _mandatory(schema: Schema, node: Node) -> Iterator[Any]:
@@ -167,4 +166,4 @@ def _mandatory(schema: Schema, node: Node) -> Iterator[Any]:
     yield from (field for name, field in node.get("properties", {}).items() if name in required)
     yield from node.get("prefixItems", [])[: int(has_items or 0)]
     entered = IN_PLACE | {"contains", *(("items", "unevaluatedItems") if has_items else ())}
-    yield from (child for keyword, child in schema.children(node) if keyword in entered)
+    yield from LATEST.children(node, entered)

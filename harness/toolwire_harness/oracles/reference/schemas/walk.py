@@ -1,12 +1,11 @@
 """What the rules are written with: a schema's nodes and subschemas, listed once, and a doubt."""
 
 import json
-from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from toolwire_harness.spec.drafts import DEFINITIONS, LATEST, Node
-from toolwire_harness.spec.index import Index
+from toolwire_harness.spec.index import Index, reachable
 
 # Whether something breaks a rule. Where the rule's statement does not decide the case, either verdict stands.
 Breaks = bool | None
@@ -44,12 +43,9 @@ class Schema(Index):
         """Each subschema of the node, with the keyword that holds it."""
         return self._children.get(id(node), [])
 
-    def below(self, node: Any) -> Iterator[Node]:
+    def below(self, node: Any) -> list[Node]:
         """A node and all that is written inside it."""
-        if isinstance(node, dict):
-            yield node
-            for _, child in self.children(node):
-                yield from self.below(child)
+        return reachable([node], LATEST.children)
 
     def target(self, node: Node) -> Any:
         return next(iter(self.targets(node)), True)
