@@ -74,8 +74,8 @@ class Leaves:
         form, prose = Text(as_types(variant.type for variant in options), limited), NO_PROSE
         for variant, said in options.items():
             prose = prose.over(said).over(variant.prose)
-            values = wording.described_as(variant.node.get("additionalProperties"), self._context.definitions)
-            prose = prose.noting(values and f"Each value: {values}")
+            values = variant.node.get("additionalProperties")
+            prose = prose.noting(wording.each_value(values, self._context.definitions))
         self._context.log.record(
             "json-text",
             next(iter(options)).node,

@@ -223,7 +223,7 @@ class Target(CodecRules):
         False,
         "ref-form",
         "A `$ref` is `#/$defs/NAME`. A definition's name is words of letters and digits, each followed by `_`, and "
-        "then six hexadecimal digits that tell it from another tool's.",
+        "then `tw` and one or more groups of six hexadecimal digits, which tell it from another tool's.",
     )
     refuses_slash_in_definitions: bool = rule(
         False, "slash-in-definition", "No key inside `$defs` holds `/`."

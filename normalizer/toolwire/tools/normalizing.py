@@ -90,6 +90,7 @@ def normalize_listing(
             draft.changes.append(Change("strict-mark", "", "exact", message))
     if has_budget(target):
         keep_to_budget(listed, drafts, earlier, destination, target, rewriter)
+    del rewriter  # What it holds would add to the peak of memory.
     if target.needs_distinct_definitions:
         separate_definitions(listed, drafts)
     if target.max_tool_description:

@@ -92,8 +92,8 @@ EDGES = {
     ),
     "needs_tagged_definitions": (
         True,
-        tool(ref("A_01abef"), **defs(A_01abef=STRING)),
-        tool(ref("A"), **defs(A=STRING)),
+        tool(ref("A_tw01abef"), **defs(A_tw01abef=STRING)),
+        tool(ref("A_facade"), **defs(A_facade=STRING)),
     ),
     "refuses_slash_in_definitions": (True, obj(**{"a/b": STRING}), obj() | defs(A=obj(**{"a/b": STRING}))),
     "needs_terminating_refs": (True, tool(ref("A"), **defs(A=LOOP)), LOOP | defs(A=LOOP)),

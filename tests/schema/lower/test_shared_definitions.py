@@ -33,7 +33,7 @@ def test_further_copies_lose_their_descriptions_before_their_structure():
     schema = obj(deep=obj(inner=ref("A")), first=ref("A"), second=ref("A")) | defs(A=record("a", 60))
     result = normalized(schema, "plain")
     fields = result.schema["properties"]
-    assert fields["first"] == record("a", 60)
+    assert fields["first"] == record("a", 60) | {"description": "This is called A."}
     assert fields["second"]["description"] == "Another A, as at `first`."
     assert fields["second"]["properties"]["a7"] == INTEGER
     assert fields["deep"]["properties"]["inner"] == {
@@ -46,7 +46,7 @@ def test_the_use_that_is_spelled_out_is_one_that_stays():
     hidden = {"type": "object", "not": ref("A")}
     uses = {f"use{n}": obj(inner=ref("A")) for n in range(9)}
     wire = normalized(obj(hidden=hidden, **uses) | defs(A=record("a", 60)), "plain").schema
-    assert wire["properties"]["use0"] == obj(inner=record("a", 60))
+    assert wire["properties"]["use0"]["properties"]["inner"]["properties"] == record("a", 60)["properties"]
 
 
 def test_every_variant_of_a_root_keeps_a_shared_base():
@@ -71,12 +71,18 @@ def test_definitions_that_all_refer_to_each_other_do_not_multiply(target):
     assert all(places_of(f"Field 19 of a {name}. " * 4, wire) in (1, 2) for name in names)
 
 
-def tree(value):
-    return tool(ref("geo.Node"), **defs(**{"geo.Node": obj(value=value, next=ref("geo.Node"))}))
+def test_a_map_that_goes_into_words_keeps_its_descriptions():
+    values = record("a", 10) | {"description": "One reading."}
+    words = normalized(tool({"additionalProperties": ref("A")}, **defs(A=values)), "plain").schema
+    assert (
+        places_of("Each value: One reading.", words) == places_of("a9?: integer \\u2014 Field 9", words) == 1
+    )
 
 
-def test_tools_that_are_rewritten_apart_name_their_definitions_apart():
-    first, second = (normalized(tree(value), "llama.cpp") for value in (STRING, INTEGER))
+@pytest.mark.parametrize("name", ["geo.Node", "Node_facade"])
+def test_tools_that_are_rewritten_apart_name_their_definitions_apart(name):
+    trees = (tool(ref(name), **defs(**{name: obj(value=it, next=ref(name))})) for it in (STRING, INTEGER))
+    first, second = (normalized(tree, "llama.cpp") for tree in trees)
     assert first.lossless
     assert first.schema["$defs"].keys().isdisjoint(second.schema["$defs"])
     assert not accepts(first.schema, {"x": {"next": {"next": {"value": 1}}}})

@@ -25,12 +25,13 @@ from toolwire.targets import Target
 # Copies may add this share to a schema's weight, or bring a small one up to this weight.
 _SHARE_COPIED, _SMALL = 0.5, 7_000
 _POINTER_LENGTH = 50  # So little prose is copied, since saying where it stands would take as much.
+_BARE = "bare"  # Leads the reference to a copy without descriptions. Such a copy is always inlined.
 _INSIDE = {"properties", *wording.STEPS}
-_DESCRIBING = {"allOf", *UNIONS, *_INSIDE}
+_JOINING = {"allOf", *UNIONS}
 
 
 class _Use(NamedTuple):
-    """`is_hidden`: it stands under a keyword such as `not`, which describes no value and may go."""
+    """`is_hidden`: it stands under a keyword that may go, such as `not`."""
 
     is_hidden: bool
     depth: int
@@ -38,6 +39,11 @@ class _Use(NamedTuple):
     path: str
     owner: str
     node: Node
+
+    @property
+    def key(self) -> tuple[str, int]:
+        """A node may stand in several definitions, where one of them lies inside another."""
+        return self.owner, id(self.node)
 
 
 def ration(document: Document, target: Target, log: Log) -> Document:
@@ -67,7 +73,7 @@ def _has_room_for_all(context: Context, room: float) -> bool:
 class _Rationing:
     def __init__(self, context: Context, room: float) -> None:
         self._context = context
-        self._paths, repeats = {ROOT: ""}, []
+        self._paths, firsts, repeats = {ROOT: ""}, [], []
         uses: list[_Use] = []
         numbers = count()
         self._add_uses(uses, _Use(False, 0, 0, "", ROOT, Node("", {"$ref": ROOT})), numbers)
@@ -76,14 +82,20 @@ class _Rationing:
                 repeats.append(use)
             else:
                 self._paths[use.node["$ref"]] = use.path
+                firsts.append(use)
                 self._add_uses(uses, use, numbers)
         self._rank = {ref: rank for rank, ref in enumerate(self._paths)}
         self._component = components(context.edges)
-        self._bare_refs: dict[str, str] = {}
         self._bare: set[tuple[str, int]] = set()
         self._cut: set[tuple[str, int]] = set()
         if context.target.inlines_refs:
             self._share_out([it for it in repeats if not self._closes_cycle(it.owner, it.node["$ref"])], room)
+        pointed_to = {
+            it.node["$ref"]
+            for it in repeats
+            if it.key in self._bare or it.key in self._cut or self._closes_cycle(it.owner, it.node["$ref"])
+        }
+        self._labelled = {it.key for it in firsts if it.depth and it.node["$ref"] in pointed_to}
 
     def _add_uses(self, uses: list[_Use], first: _Use, numbers: Iterator[int]) -> None:
         owner = first.node["$ref"]
@@ -94,7 +106,10 @@ class _Rationing:
             if "$ref" in node:
                 heappush(uses, _Use(is_hidden, depth, next(numbers), path, owner, node))
             for keyword, key, child in subschemas(node):
-                hides = is_hidden or keyword not in _DESCRIBING
+                may_go = (
+                    self._context.target.refuses(keyword) if keyword in _INSIDE else keyword not in _JOINING
+                )
+                hides = is_hidden or may_go
                 places.append(
                     (child, hides, depth + (keyword in _INSIDE), wording.path_to(path, keyword, key))
                 )
@@ -119,24 +134,20 @@ class _Rationing:
                 room -= bare[use.node["$ref"]]
                 copies.append(use)
             else:
-                self._cut.add((use.owner, id(use.node)))
+                self._cut.add(use.key)
         for use in copies:
             prose = whole[use.node["$ref"]] - bare[use.node["$ref"]]
             if prose <= max(room, _POINTER_LENGTH) or not use.depth:
                 room -= prose
             else:
-                self._bare.add((use.owner, id(use.node)))
+                self._bare.add(use.key)
 
     def document(self) -> Document:
         context = self._context
-        for ref in self._paths if self._bare else ():
-            self._bare_refs[ref] = context.document.new_ref(ref.rpartition("/")[2], context.definitions)
-            context.definitions[self._bare_refs[ref]] = True
-        written = {ref: self._written(context.definitions[ref], ref, False) for ref in self._paths}
-        written |= {
-            bare: self._written(context.definitions[ref], ref, True) for ref, bare in self._bare_refs.items()
-        }
-        definitions = {ref: written[ref] for ref in context.definitions if ref in written}
+        used = {ref: schema for ref, schema in context.definitions.items() if ref in self._paths}
+        definitions = {ref: self._written(schema, ref, False) for ref, schema in used.items()}
+        if self._bare:
+            definitions |= {_BARE + ref: self._written(schema, ref, True) for ref, schema in used.items()}
         return replace(context.document, root=definitions.pop(ROOT), definitions=definitions)
 
     def _written(self, schema: Schema, owner: str, is_bare: bool) -> Schema:
@@ -153,8 +164,10 @@ class _Rationing:
         if self._closes_cycle(owner, ref) or (not is_bare and (owner, id(schema)) in self._cut):
             cut_reference(node, wording.as_at(ref, self._paths[ref]), self._context)
         elif is_bare:
-            node["$ref"] = self._bare_refs[ref]
+            node["$ref"] = _BARE + ref
+        elif (owner, id(schema)) in self._labelled:
+            node.notes += (wording.label(ref),)
         elif (owner, id(schema)) in self._bare:
-            node["$ref"], note = self._bare_refs[ref], wording.as_at(ref, self._paths[ref])
+            node["$ref"], note = _BARE + ref, wording.as_at(ref, self._paths[ref])
             self._context.log.record("prose-trimmed", node, "exact", "did not repeat its descriptions", note)
         return node

@@ -1,6 +1,6 @@
 """Names the definitions after their schema, for an engine that holds those of all tools in one table.
 
-    {"$defs": {"geo.Point": P}}  ->  {"$defs": {"geo_Point_3f2a9c": P}}
+    {"$defs": {"geo.Point": P}}  ->  {"$defs": {"geo_Point_tw3f2a9c": P}}
 
 So two tools' names differ even when each is rewritten on its own. Only names change, so this is exact.
 """
@@ -18,7 +18,7 @@ def tag_definitions(document: Document, log: Log) -> None:
     names = {ref: ref.rpartition("/")[2] for ref in document.definitions}
     if all(map(TAGGED_NAME.fullmatch, names.values())):
         return
-    tag = f"{crc32(compact(document.export()).encode(errors='surrogatepass')) >> 8:06x}"
+    tag = f"tw{crc32(compact(document.export()).encode(errors='surrogatepass')) >> 8:06x}"
     tagged: dict[str, str] = {}
     stems = set[str]()
     for number, (ref, name) in enumerate(names.items()):

@@ -15,7 +15,7 @@ _URI = re.compile(r"(?>[A-Za-z0-9_.~!$&'()*+,;=:@/?-]|%[0-9A-Fa-f]{2})*+#?")
 _BAD_SCHEME_OR_PORT = re.compile(r"(?![A-Za-z][A-Za-z0-9+.-]*+:)[^/?:]*+:|[^/]*+//[^/:]*+:\d*+[^/\d?#]")
 _ANCHOR = re.compile(r"[A-Za-z_][-A-Za-z0-9._]*")
 PLAIN_NAME = re.compile(r"[A-Za-z0-9_.!$&'()*+,;=:@-]+")
-TAGGED_NAME = re.compile(r"(?:[A-Za-z0-9]+_)+[0-9a-f]{6}")
+TAGGED_NAME = re.compile(r"(?:[A-Za-z0-9]+_)+tw[0-9a-f]{6}(?:_[0-9a-f]{6})*")
 
 
 def _is_schema(value: Any) -> bool:

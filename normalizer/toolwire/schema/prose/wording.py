@@ -12,6 +12,7 @@ Definitions = Mapping[str, Any]
 STEPS = {"items": "[]", "prefixItems": "[]", "additionalProperties": ".*"}
 _PATH_LENGTH = 200
 _NOTE_LENGTH = 800
+_MAP_LENGTH = 4_000  # The values of a map are parameters, whose descriptions matter.
 _LIST_LENGTH = 350
 _PROSE_LENGTH = 200
 _MOST_LEVELS = 16
@@ -92,8 +93,17 @@ def listing(parts: Iterable[str], count: int, length: int, separator: str = ", "
 def note(node: Mapping[str, Any], keywords: Iterable[str], definitions: Definitions) -> str:
     """One sentence that restates these keywords of a node; "" if they say nothing worth a sentence."""
     present = [keyword for keyword in keywords if keyword in node]
-    text = _within(_NOTE_LENGTH, definitions, lambda speaker: speaker.phrases(node, present))
-    return f"{text[0].upper()}{text[1:]}." if text else ""
+    values = node["additionalProperties"] if "additionalProperties" in present else None
+    length = _MAP_LENGTH if isinstance(values, dict) else _NOTE_LENGTH
+    text = _within(length, definitions, lambda speaker: speaker.phrases(node, present))
+    sentences = (text and f"{text[0].upper()}{text[1:]}.", each_value(values, definitions))
+    return " ".join(filter(None, sentences))
+
+
+def each_value(values: Any, definitions: Definitions) -> str:
+    """The description of a map's values."""
+    text = described_as(values, definitions)
+    return text and f"Each value: {text}"
 
 
 def ruled_out(members: list[Any]) -> str:
@@ -104,12 +114,22 @@ def ruled_out(members: list[Any]) -> str:
 
 def as_at(ref: str, path: str) -> str:
     """For a further use of a definition that is spelled out at this path."""
-    return f"Another {ref.rpartition('/')[2]}, as at {place(path)}." if path else "The same as the arguments."
+    return "The same as the arguments." if ref == "#" else f"Another {_name(ref)}, as at {place(path)}."
+
+
+def label(ref: str) -> str:
+    """For the use that `as_at` points to. A union may have other schemas at the same path."""
+    return f"This is called {_name(ref)}."
+
+
+def _name(ref: str) -> str:
+    return ref.rpartition("/")[2]
 
 
 def path_to(path: str, keyword: str, key: str | int | None) -> str:
     """The path of the value that a subschema is about, such as `.rows[].id`."""
-    return clip(path + (f".{key}" if keyword == "properties" else STEPS.get(keyword, "")), _PATH_LENGTH)
+    path += f".{key}" if keyword == "properties" else STEPS.get(keyword, "")
+    return path if len(path) <= _PATH_LENGTH else f"…{path[1 - _PATH_LENGTH :]}"
 
 
 def place(path: str) -> str:
@@ -230,7 +250,7 @@ class _Speaker:
 
     def _reference(self, ref: str) -> str:
         if ref in self._told:
-            return f"{ref.rpartition('/')[2]}, as at {place(self._told[ref])}"
+            return f"{_name(ref)}, as at {place(self._told[ref])}"
         if self.referred_to.get(ref) == "anything":
             return "anything"
         definition = self._definitions.get(ref, True)
@@ -239,9 +259,7 @@ class _Speaker:
             and isinstance(definition, dict)
             and not _STRUCTURE.isdisjoint(definition.keys() - {"type"})
         ):
-            return (
-                f"another {ref.rpartition('/')[2]}, as above" if ref != "#" else "the same as the arguments"
-            )
+            return f"another {_name(ref)}, as above" if ref != "#" else "the same as the arguments"
         self.referred_to[ref] = ""
         outside = max(0, self._room - self._referred_room)
         self._room -= outside

@@ -98,9 +98,9 @@ def needs_plain_refs(schema: Schema, _: bool) -> Breaks:
 
 def needs_tagged_definitions(schema: Schema, _: bool) -> bool:
     def is_tagged(name: str) -> bool:
-        *words, tag = name.split("_")
-        is_tag = len(tag) == 6 and set(tag) <= set("0123456789abcdef")
-        return bool(words) and is_tag and all(word.isascii() and word.isalnum() for word in words)
+        stem, _, tag = name.rpartition("_tw")
+        is_tag = all(len(group) == 6 and set(group) <= set("0123456789abcdef") for group in tag.split("_"))
+        return is_tag and all(word.isascii() and word.isalnum() for word in stem.split("_"))
 
     names = (name for node in schema.having("$defs") for name in node["$defs"])
     return not all(map(is_tagged, names)) or any(node["$ref"] == "#" for node in schema.having("$ref"))
