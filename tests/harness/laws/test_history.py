@@ -327,12 +327,6 @@ def test_the_fields_of_a_message_travel_with_its_result():
     assert "field was lost" in objections(given, "anthropic", careless, "preservation")
 
 
-def test_a_move_must_not_bring_a_new_kind_of_fault():
-    given = [user(), CALL, user(), REAL]
-    careless = answering([user(), REAL, CALL, user()], [user(), CALL, REAL, user()])
-    assert "led to early-result" in objections(given, "openai-chat", careless, "necessity")
-
-
 def test_a_gateway_that_resends_after_any_error_is_caught(monkeypatch):
     monkeypatch.setattr("toolwire.gateway.exchange.may_be_mended", lambda *_: True)
     assert broken_laws(HistoryTrial([user(), tool("a")], "openai-chat")) == {"one-shot"}

@@ -17,7 +17,7 @@ from toolwire_harness.spec.history import KEYED, PAIR, PAYLOADS, Item, Outline, 
 # What a strict repair may rewrite in a call or a result. The words in them are followed apart.
 _MENDABLE = {"id", "call_id", "tool_call_id", "tool_use_id", "toolUseId", "type", *PAYLOADS, *KEYED}
 # Ids that plainly come from a counter, and ids that plainly do not. Of any other, the law asks nothing.
-_COUNTED = re.compile(r"[a-z_. :-]*[0-9]{1,3}[a-z_]*")
+_COUNTED = re.compile(r"[a-z_. :-]*[0-9]{1,3}(?:_[a-z]+)?")
 _RANDOM = re.compile(r"(?=[A-Za-z0-9]*[0-9][A-Za-z])[A-Za-z0-9]{9}")
 
 

@@ -74,10 +74,11 @@ def losses(
 
 
 def _pairs(history: Outline) -> set[tuple[Any, ...]]:
-    """Each word of a call and its result. A server's call is left out: once the user speaks, it needs a result."""
+    """Each word of a call and its true result. A server's call is left out: once the user speaks, it needs a result."""
     return {
-        (call.value.get(PAIR), result.value.get(PAIR), word)
+        (call.value.get(PAIR), word)
         for call, result in answers(history)
+        if call.value.get(PAIR) == result.value.get(PAIR) and not call.is_servers
         for word in ("", *call.words, *result.words)
-        if word not in (call.name, call.id) and not call.is_servers
+        if word not in (call.name, call.id)
     }

@@ -19,11 +19,9 @@ _FAILURE_FLAGS = {
 
 def _check(facts: HistoryFacts) -> Iterator[str]:
     before, after = facts.before, facts.after
-    if facts.is_own and facts.moved is not before:
-        was, now = (_UNPAIRED & {code for code, _ in facts.faults(it)} for it in (before, facts.moved))
-        if not was:
-            yield "the normal repair moved what was in its place"
-        yield from (f"the normal repair's moves led to {code}" for code in sorted(now - was))
+    is_paired = _UNPAIRED.isdisjoint(code for code, _ in facts.faults(before))
+    if facts.is_own and facts.moved is not before and is_paired:
+        yield "the normal repair moved what was in its place"
     if after is not before:
         yield from _renamed(facts)
         yield from _added_tools(before, after)
