@@ -37,7 +37,7 @@ def merge(findings: list[Finding]) -> list[Finding]:
 
 
 def _plainness(it: Finding) -> tuple[int, ...]:
-    return not it.shrunk, it.unusual, len(it.needs), len(dumps([it.schema, it.messages, it.tools]))
+    return not it.shrunk, it.unusual, len(it.shows), len(dumps([it.schema, it.messages, it.tools]))
 
 
 def folded(findings: list[Finding]) -> list[Finding]:

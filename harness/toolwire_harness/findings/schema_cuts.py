@@ -22,9 +22,19 @@ def schema_cuts(draft: Draft, *, to_text: bool = False) -> Cuts:
         unwrapped, inward = _unwrapped(part, root, draft), _references_into(path, parts_of(root))
         plain = [_TEXT] if to_text and len(dumps(part)) > len(dumps(_TEXT)) else []
         options = chain(plain, unwrapped, smaller(part)) if path else chain(smaller(part), unwrapped)
-        return (_repointed(with_part(root, path, less), len(path), inward) for less in options)
+        wholes = (_repointed(with_part(root, path, less), len(path), inward) for less in options)
+        return (it for whole in wholes for it in (_pruned(whole), whole)) if to_text else wholes
 
     return cuts
+
+
+def _pruned(root: Any) -> Any:
+    """Without the definitions whose last use has gone."""
+    for table in (key for key in DEFINITIONS if isinstance(root, dict) and isinstance(root.get(key), dict)):
+        text = dumps(root)
+        used = {name: body for name, body in root[table].items() if f"#/{table}/{name}" in text}
+        root = {key: used if key == table else it for key, it in root.items() if key != table or used}
+    return root
 
 
 def _references_into(path: Path, parts: list[tuple[Path, Any]]) -> list[tuple[Path, str]]:

@@ -32,7 +32,7 @@ def signed(failure: Failure, facts: Facts[Any], others: Sequence[Failure]) -> Fa
     if drop := drops.get(likeliest(edits)):
         needs = found | {drop}
     elif is_passed_on and COMPOSED_ROOT in found:  # It breaks many rules, and has one cure.
-        needs = shows = frozenset({PASSED_ON + COMPOSED_ROOT})
+        needs, shows = frozenset({PASSED_ON, COMPOSED_ROOT}), shows | {PASSED_ON}
     else:
         needs = found and found | {_symptom(failure)}
         kin = (it for it in others if (it.law, it.cause.startswith(PASSED_ON)) == (failure.law, is_passed_on))
