@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,10 +24,10 @@ from toolwire_harness.findings.finding import (
     is_real_tool,
 )
 from toolwire_harness.findings.report import Report
+from toolwire_harness.generators.realistic.oddities import constructs
 from toolwire_harness.laws.bench import Bench
 from toolwire_harness.laws.facts import Facts
-from toolwire_harness.laws.gate import reported_failures
-from toolwire_harness.laws.kinds import facts_of, kind_of
+from toolwire_harness.laws.kinds import Judgement, facts_of, kind_of
 from toolwire_harness.subjects.terms import ALL
 from toolwire_harness.trials.schema import SchemaTrial
 from toolwire_harness.trials.trial import Trial
@@ -100,7 +100,7 @@ def run_inputs(bench: Bench, plan: Plan, inputs: Iterable[Input], stored: bool =
     with part.keeping_crashes(None):
         for trials in inputs:
             part.report.counts["inputs"] += 1
-            part.report.counts["hypothesis_schemas"] += any(FROM_HYPOTHESIS in t.origin for t in trials)
+            part.report.counts["hypothesis_schemas"] += any(FROM_HYPOTHESIS in it.origin for it in trials)
             part.reach = _reach(plan, trials[0], stored) if trials else UNUSUAL
             _put_to_laws(part, _put_to_subject(part, bench, plan, trials), stored)
     return part
@@ -121,20 +121,14 @@ def _put_to_subject(part: Part, bench: Bench, plan: Plan, trials: Input) -> list
     for trial in trials:
         stalls.restart()
         with part.keeping_crashes(trial):
-            if (text := _text_for_pool(plan, trial)) is None:
-                known.append(facts_of(bench, trial, plan.effort, plan.seed, memo))
-                continue
-            with reach.tracing() as steps:
+            # Tracing is slow, so it is only for what a pool could take and does not hold yet.
+            is_new = plan.pool and trial.origin != FROM_POOL
+            text = text_of(trial) if is_new and isinstance(trial, SchemaTrial) else ""
+            with reach.tracing() if 0 < len(text) <= LONGEST_ENTRY else nullcontext() as steps:
                 known.append(facts := facts_of(bench, trial, plan.effort, plan.seed, memo))
-            part.learnt.append(Entry(text, tuple(reach.features(steps, facts))))
+            if steps is not None:
+                part.learnt.append(Entry(text, tuple(reach.features(steps, facts))))
     return known
-
-
-def _text_for_pool(plan: Plan, trial: Trial) -> str | None:
-    """Tracing is slow, so it is only for what a pool could take and does not hold yet."""
-    if plan.pool is None or not isinstance(trial, SchemaTrial) or trial.origin == FROM_POOL:
-        return None
-    return text if len(text := text_of(trial)) <= LONGEST_ENTRY else None
 
 
 def _put_to_laws(part: Part, known: list[Facts[Any]], stored: bool) -> None:
@@ -142,16 +136,24 @@ def _put_to_laws(part: Part, known: list[Facts[Any]], stored: bool) -> None:
     for facts in known:
         stalls.restart()
         with part.keeping_crashes(facts.trial):
-            results.append((facts, reported_failures(facts, part.report, part.reach)))
-            part.keep(results[-1][1])
-            _count_helpers(part.report.counts, facts)
+            results.append((facts, found := _judge(part, facts)))
+            part.keep(found)
     if results:
         with part.keeping_crashes(results[0][0].trial):
             kind_of(*(facts.trial for facts, _ in results)).score(part.report, results, stored)
 
 
-def _count_helpers(counts: Counter[str], facts: Facts[Any]) -> None:
-    """Who else had a part in this trial."""
+def _judge(part: Part, facts: Facts[Any]) -> list[Failure]:
+    """Also counts the verdicts, and who else had a part in this trial."""
+    judgement, counts, gating = Judgement(facts), part.report.counts, part.report.gating
+    verdicts = judgement.verdicts()
+    for law, failures, abstention in verdicts:
+        part.report.verdicts.of(kind_of(facts.trial).name, law).count(bool(failures), abstention)
+    gating.declined += facts.declined
+    gating.allowed += facts.has_allowed_narrowing
+    if facts.against:
+        about = constructs(facts.trial.schema) if isinstance(facts.trial, SchemaTrial) else frozenset()
+        gating.note_old_version(judgement.old_faults(), judgement.mended, about, part.reach)
     if facts.against and facts.output is not None:
         counts["old_version_silent" if facts.against.output is None else "old_version_answers"] += 1
     if facts.bench.subject.terms.validator:
@@ -159,3 +161,4 @@ def _count_helpers(counts: Counter[str], facts: Facts[Any]) -> None:
         for oracle, complaint in vars(facts).get("complaints", ()):  # only if a law has asked for them
             if oracle is validator:
                 counts["validator_silent" if complaint is None else "validator_answers"] += 1
+    return [failure for verdict in verdicts for failure in verdict.failures]

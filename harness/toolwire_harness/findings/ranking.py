@@ -8,7 +8,7 @@ from toolwire_harness.jsontext import dumps
 
 # A crash loses a whole request, and is a bug whatever the provider does. A narrowing or a lost parameter loses calls,
 # and nobody is told. A refusal is loud. Other faults only mislead the model, and an unstable result not even that.
-_HARM = {"totality": 16, "widening": 6, "round-trip": 6, "preservation": 6, "conformance": 4, "validity": 4}
+_HARM = {"totality": 16, "widening": 8, "round-trip": 8, "preservation": 8, "conformance": 4, "validity": 4}
 _MISLEADS, _UNTIDY = 3, 1
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from toolwire_harness.findings.earning import Asked, shortfalls
 from toolwire_harness.findings.finding import HARNESS, Finding
 from toolwire_harness.findings.gating import Gating
-from toolwire_harness.findings.sums import add_to
 from toolwire_harness.findings.verdicts import Verdicts
 
 FORMAT_VERSION = 1
@@ -143,7 +142,7 @@ class Report:
     def add_tallies(self, part: "Report") -> None:
         """Take in a part's numbers. Its findings are left to the caller, who deduplicates them."""
         for name in ("counts", "disagreements", "coverage", "gating", "verdicts", "scorecard"):
-            setattr(self, name, add_to(getattr(self, name), getattr(part, name)))
+            setattr(self, name, _added(getattr(self, name), getattr(part, name)))
         self.stalled += part.stalled[: _MOST_NAMED - len(self.stalled)]
 
     def to_json(self) -> dict[str, Any]:
@@ -163,3 +162,16 @@ class Report:
             "findings": [finding.to_json() for finding in self.findings],
             "disagreements": self.disagreements,
         }
+
+
+def _added(total: Any, part: Any) -> Any:
+    """Numbers, counters, lists and sets are added. So is each entry of a dict, and each field of a dataclass."""
+    if isinstance(total, int | list):
+        return total + part
+    if isinstance(total, Counter | set):
+        total.update(part)
+        return total
+    ours, theirs = (total, part) if isinstance(total, dict) else (vars(total), vars(part))
+    for key, value in theirs.items():
+        ours[key] = _added(ours[key] if key in ours else type(value)(), value)
+    return total

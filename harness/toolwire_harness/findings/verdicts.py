@@ -20,6 +20,11 @@ class Tally:
     broken: int = 0
     abstained: Counter[str] = field(default_factory=Counter)  # by reason
 
+    def count(self, is_broken: bool, abstention: str) -> None:
+        self.broken += is_broken
+        self.held += not (is_broken or abstention)
+        self.abstained.update(filter(None, [abstention]))
+
     @property
     def judged(self) -> int:
         return self.held + self.broken

@@ -9,9 +9,10 @@ import click
 
 from toolwire.cli.annotations import workflow_command
 from toolwire_harness.findings.report import Report
-from toolwire_harness.reports.wording import evidence, headline, plural, text
+from toolwire_harness.reports.terminal import outcome, summary_lines
+from toolwire_harness.reports.wording import details, headline, text
 
-_LONGEST_VALUE = 4000
+_LONGEST_VALUE = 12_000
 _LONGEST_SUMMARY = 900_000  # GitHub drops a summary of over 1 MiB.
 
 
@@ -30,45 +31,24 @@ def write_for_actions(report: Report) -> None:
 
 def annotations(report: Report) -> Iterator[str]:
     for finding in (finding.to_json() for finding in report.findings):
-        values = [
-            f"{caption}: {_shortened(''.join(map(str.strip, lines)))}"
-            for caption, lines in evidence(finding).items()
-        ]
         properties = _source_file(report.subject) | {"title": headline(finding)}
-        yield workflow_command("error", properties, "\n".join([text(finding["message"]), *values]))
-    if not report.findings and not report.passed:
-        yield workflow_command("error", {"title": "toolwire-harness"}, _verdict(report))
+        yield workflow_command("error", properties, _shortened("\n".join(details(finding))))
+    if report.inconclusive:
+        yield workflow_command("error", {"title": "toolwire-harness"}, f"failed, {report.inconclusive}")
     if report.gating.mended or report.gating.mended_findings:
         yield workflow_command("notice", {"title": "Mended"}, "\n".join(map(text, report.gating.lines())))
 
 
 def summary(report: Report) -> str:
     """Whatever comes from a schema or a subject stands in a code block, where Markdown means nothing."""
-    counts = report.counts
-    facts = [
-        f"Subject: {report.subject}",
-        f"Schemas: {counts['schemas']:,}, histories: {counts['histories']:,}",
-        *([] if report.seed is None else [f"Seed: {report.seed}"]),
-        *report.verdicts.lines(),
-        *report.gating.lines(),
-    ]
-    parts = [f"## toolwire-harness: {_verdict(report)}", code_block(list(map(text, facts)))]
+    facts = [f"Subject: {report.subject}", *summary_lines(report)]
+    parts = [f"## toolwire-harness: {outcome(report)}", code_block(list(map(text, facts)))]
     for number, finding in enumerate((finding.to_json() for finding in report.findings), 1):
         if sum(len(part.encode()) for part in parts) > _LONGEST_SUMMARY:
             parts.append("The log holds the other findings.")
             break
-        parts += [
-            f"### {number}. {finding['law']}",
-            code_block([headline(finding), text(finding["message"])]),
-        ]
-        parts += [f"{caption}:\n\n{code_block(lines)}" for caption, lines in evidence(finding).items()]
+        parts += [f"### {number}. {finding['law']}", code_block([headline(finding), *details(finding)])]
     return "\n\n".join(parts) + "\n\n"
-
-
-def _verdict(report: Report) -> str:
-    if report.findings:
-        return plural(len(report.findings), "finding")
-    return "passed" if report.passed else f"failed, {report.inconclusive or 'cut short'}"
 
 
 def _shortened(value: str, most: int = _LONGEST_VALUE) -> str:

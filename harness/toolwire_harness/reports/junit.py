@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from toolwire_harness.corpus.storage import write_atomically
-from toolwire_harness.reports.wording import abstentions, evidence, headline, inconclusive, text
+from toolwire_harness.reports.wording import abstentions, details, headline, inconclusive, text
 
 
 def write_junit(report: dict[str, Any], path: str | Path) -> None:
@@ -24,7 +24,7 @@ def write_junit(report: dict[str, Any], path: str | Path) -> None:
     for finding in report["findings"]:
         failure = SubElement(_case(suite, finding.get("target"), headline(finding)), "failure")
         failure.attrib = {"type": text(finding["law"]), "message": text(finding.get("message", ""))}
-        failure.text = _details(finding)
+        failure.text = "\n".join(details(finding))
     if why := inconclusive(report):
         SubElement(_case(suite, None, "the run tested something"), "failure", message=why.capitalize())
 
@@ -41,9 +41,3 @@ def write_junit(report: dict[str, Any], path: str | Path) -> None:
 
 def _case(suite: Element, target: str | None, name: str) -> Element:
     return SubElement(suite, "testcase", classname=text(f"toolwire.{target or 'run'}"), name=name)
-
-
-def _details(finding: dict[str, Any]) -> str:
-    parts = ["\n".join([f"{caption}:", *lines]) for caption, lines in evidence(finding).items()]
-    also = [f"Also: {headline(other)}" for other in finding.get("also", ())]
-    return "\n\n".join([text(finding.get("message", "")), *parts, *also])

@@ -159,17 +159,17 @@ def print_report(report: Report, *, verbose: bool = False) -> None:
     _print_list("Only on schemas that no library writes", unusual)
     headings, *rows = score_table(report.score_rows())
     print_table(headings, rows)
-    lines = [*_summary(report), *(_counters(report) if verbose else ()), *report.gating.lines()]
-    lines += [f"Cut short: {'; '.join(report.cut_short)}."] if report.cut_short else []
-    click.echo("\n".join(["", *map(printable, lines)]))
+    click.echo(
+        "\n".join(["", *map(printable, [*summary_lines(report), *(_counters(report) if verbose else ())])])
+    )
+    click.secho(outcome(report), fg="green" if report.passed else "red", bold=True)
+
+
+def outcome(report: Report) -> str:
     if report.crashed:
-        click.secho("FAILED: the harness itself crashed", fg="red", bold=True)
-    elif report.findings:
-        click.secho(f"FAILED: {plural(len(report.findings), 'distinct finding')}", fg="red", bold=True)
-    elif report.passed:
-        click.secho("PASSED: no law was broken", fg="green", bold=True)
-    else:
-        click.secho(f"FAILED: {report.inconclusive}", fg="red", bold=True)
+        return "FAILED: the harness itself crashed"
+    reason = report.inconclusive or plural(len(report.findings), "distinct finding")
+    return "PASSED: no law was broken" if report.passed else f"FAILED: {reason}"
 
 
 def _listed(report: Report, captions: Mapping[str, str]) -> str:
@@ -179,13 +179,15 @@ def _listed(report: Report, captions: Mapping[str, str]) -> str:
     )
 
 
-def _summary(report: Report) -> Iterator[str]:
+def summary_lines(report: Report) -> Iterator[str]:
     seed = "" if report.seed is None else f", seed {report.seed}"
     yield f"{_listed(report, _TRIED) or 'Nothing'} in {report.seconds:.0f} s{seed}"
     for caption, names in _LINES.items():
         if listed := _listed(report, names):
             yield f"{caption}: {listed}"
-    yield from report.verdicts.lines()
+    yield from (*report.verdicts.lines(), *report.gating.lines())
+    if report.cut_short:
+        yield f"Cut short: {'; '.join(report.cut_short)}."
 
 
 def _counters(report: Report) -> Iterator[str]:

@@ -35,11 +35,8 @@ def headline(finding: dict[str, Any]) -> str:
     place += " with keep_extras" * (finding.get("keep_extras") is True)
     law = f"{finding['law']} on {place}" if place else finding["law"]
     cause = finding.get("cause") if finding.get("shrunk", True) else "not fully shrunk"
-    return text(f"{id_of(finding)} {law}: {cause}" if cause else f"{id_of(finding)} {law}")
-
-
-def id_of(finding: dict[str, Any]) -> str:
-    return finding_id(finding["law"], finding.get("cause", ""))
+    id = finding_id(finding["law"], finding.get("cause", ""))
+    return text(f"{id} {law}: {cause}" if cause else f"{id} {law}")
 
 
 def is_passed_on(finding: dict[str, Any]) -> bool:
@@ -59,6 +56,14 @@ def evidence(finding: dict[str, Any]) -> dict[str, list[str]]:
     captions |= {key: key.capitalize() for key in ("messages", "tools", "settings")}
     found = {caption: json_lines(finding[key]) for key, caption in captions.items() if key in finding}
     return found | ({"Reproduce": [text(finding["reproduce"])]} if finding.get("reproduce") else {})
+
+
+def details(finding: dict[str, Any]) -> list[str]:
+    """All but its headline, as lines."""
+    lines = [text(finding.get("message", "")), *(f"Also: {headline(it)}" for it in finding.get("also", ()))]
+    return lines + [
+        line for caption, value in evidence(finding).items() for line in ("", f"{caption}:", *value)
+    ]
 
 
 def verdict(report: dict[str, Any]) -> str:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
 import toolwire
 from toolwire_harness.jsontext import clone, dumps
@@ -21,15 +22,6 @@ class Repairer:
     close: Callable[[], None] = lambda: None  # stops whatever it started
 
 
-class _Removal(NamedTuple):
-    removed: Any
-
-
-class _Repaired(NamedTuple):
-    messages: list[Any]
-    changes: list[_Removal]
-
-
 class _RepairError(Exception):
     def __repr__(self) -> str:
         return str(self)
@@ -40,11 +32,11 @@ def outside_repairer(start: Callable[[], InChild]) -> Repairer:
     runner = start()
     runner.run("[]", None, "openai-chat")  # One that cannot start is bad usage, and no finding.
 
-    def repair(messages: list[Any], *, format: str, target: Any, continued: bool, strict: bool) -> _Repaired:
+    def repair(messages: list[Any], *, format: str, target: Any, continued: bool, strict: bool) -> Any:
         if continued:  # It has no way to learn that the provider holds the first part.
             raise Declined
         if not strict:
-            return _Repaired(clone(messages), [])
+            return SimpleNamespace(messages=clone(messages), changes=[])
         before = clone(messages)
         outcome = runner.run(dumps(messages), target, format)
         if outcome.declined:
@@ -56,15 +48,13 @@ def outside_repairer(start: Callable[[], InChild]) -> Repairer:
             raise _RepairError("nothing, but its result is not a list of messages")
         if outcome.mutated:
             messages[:] = json.loads(outcome.mutated)
-        return _Repaired(after, [] if after == before else [_Removal(None), *_removable(before)])
+        return SimpleNamespace(messages=after, changes=[] if after == before else _removable(before))
 
     return Repairer(repair, close=runner.close)
 
 
-def _removable(messages: list[Any]) -> list[_Removal]:
+def _removable(messages: list[Any]) -> list[Any]:
     """It keeps no record of what it removes, so all that the laws let go on record counts as recorded."""
     carriers = [message for message in messages if items([message], "result")]
-    return [
-        *map(_Removal, carriers),
-        *(_Removal(item.value) for item in items(messages, "result", "unsigned")),
-    ]
+    parts = [item.value for item in items(messages, "result", "unsigned")]
+    return [SimpleNamespace(removed=it) for it in (None, *carriers, *parts)]

@@ -252,7 +252,7 @@ def test_github_gets_annotations_and_a_summary_in_which_text_stays_text(monkeypa
         "::error file=sanitizers.py,title=3c63ba widening on openai%3A type cut from a list::"
     )
     assert "50%25" in line
-    assert "Original:\n\n````\n" in Path("summary.md").read_text()
+    assert "### 1. widening\n\n````\n" in Path("summary.md").read_text()
 
 
 def only(schema):

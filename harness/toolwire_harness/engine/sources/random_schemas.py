@@ -22,7 +22,7 @@ from toolwire_harness.subjects.subject import Ability
 from toolwire_harness.subjects.terms import ALL, REALISTIC, VALID
 from toolwire_harness.trials.schema import SchemaTrial
 
-_REALISTIC_SHARE = {REALISTIC: 1.0, VALID: 0.7, ALL: 0.05}
+_REALISTIC_SHARE = {REALISTIC: 1.0, VALID: 0.8, ALL: 0.05}
 _LARGE_SHARE = 0.3  # of the others. Realistic schemas are small, and hide a mistake that needs real sizes.
 _RULES_PER_TURN = 7
 FROM_HYPOTHESIS, AS_A_LIBRARY = "drawn by Hypothesis", "as a library writes it"

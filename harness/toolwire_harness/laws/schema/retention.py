@@ -23,6 +23,7 @@ from toolwire_harness.oracles.reference.schemas import first_fault
 from toolwire_harness.spec.drafts import LATEST, Node
 
 _HAS_PARTS = LATEST.applicators | {"$ref", "required"}
+_ALLOWED_AS = {PARAMETER_LOST: None, DESCRIPTION_LOST: LOST_DESCRIPTIONS}
 _START = 150  # of a description that stands in words about its parameter, and may be cut short there
 
 
@@ -47,11 +48,7 @@ def _unallowed(facts: SchemaFacts, remarks: Iterator[Remark]) -> Iterator[Remark
     for remark in remarks:
         if isinstance(remark, Abstention):
             yield remark
-            continue
-        kind = {PARAMETER_LOST: None, DESCRIPTION_LOST: LOST_DESCRIPTIONS}.get(
-            remark.reason, LOST_CONSTRAINTS
-        )
-        if kind not in allowed and remark.cause not in seen:
+        elif _ALLOWED_AS.get(remark.reason, LOST_CONSTRAINTS) not in allowed and remark.cause not in seen:
             seen.add(remark.cause)
             yield remark
 
@@ -79,9 +76,7 @@ def needless_losses(facts: SchemaFacts, losses: Losses) -> Iterator[Remark]:
         # A description beside a reference may stand in for that of the definition.
         is_first = node is next(it for it in visit.nodes if "description" in it)
         is_held = is_first and visit.homes and any(node is it for it in visit.binding)
-        if not is_owed(visit):
-            return False
-        return bool(is_held or (is_own and _has_place(visit, back)))
+        return is_owed(visit) and bool(is_held or (is_own and _has_place(visit, back)))
 
     yield from _problems(
         losses,
@@ -161,10 +156,9 @@ def _problems(
 def _is_left_out(leak: Leak) -> bool:
     """Where every parameter is required, null is how an optional one is left out."""
     visit = leak.visit
-    required = (
-        name for node in (visit.parent.nodes if visit.parent else ()) for name in node.get("required", ())
-    )
-    return leak.value is None and visit.slot == "properties" and visit.path[-1] not in required
+    if leak.value is not None or visit.slot != "properties" or not visit.parent:
+        return False
+    return all(visit.path[-1] not in node.get("required", ()) for node in visit.parent.nodes)
 
 
 def _loss(what: str, visit: Visit | None, message: str) -> Problem:
