@@ -32,8 +32,11 @@ class ChangeLog:
 
     def __init__(self) -> None:
         self._entries: list[tuple[int, HistoryChange]] = []
+        # Once a repaired history has been read again: the message of the input that each now stands for.
+        self.origins: list[Message] = []
 
     def note(self, code: str, at: Message | Part, text: str, removed: Json | None = None) -> None:
+        at = self.origins[at.index] if self.origins else at
         if removed is not None:
             text = f"{text}: {json_text(_without_files(removed))}"
         self._entries.append((at.index, HistoryChange(code, at.pointer, "repaired", text, removed)))

@@ -6,13 +6,13 @@ from typing import Any
 from toolwire.history import exchanges, structure
 from toolwire.history.caching import keep_marks, marked_parts
 from toolwire.history.changes import ChangeLog, RepairResult
-from toolwire.history.checker import exchange_findings, findings
+from toolwire.history.checker import exchange_findings, findings, tool_findings
 from toolwire.history.cures import cure_content, cure_last
 from toolwire.history.moving import move_results
 from toolwire.history.order import cure_order
 from toolwire.history.pairing import Pairing, pair
 from toolwire.history.placement import place
-from toolwire.history.reader import History, read_history
+from toolwire.history.reader import History, read_again, read_history
 from toolwire.history.remedy import Remedy
 from toolwire.rejections import Cure
 from toolwire.targets import Target
@@ -49,12 +49,24 @@ def repaired(history: History, remedy: Remedy) -> RepairResult:
     log = ChangeLog()
     if remedy.strict:
         _repair_strictly(history, pair(history, strict=not is_valid), remedy, log)
+        history = _settled(history, remedy, log)
     else:
         move_results(history, log)
         cure_content(history, remedy, log)
         cure_order(history, remedy.cures, log)
     cure_last(history, remedy, log)
     return RepairResult([message.write() for message in history.messages], log.changes())
+
+
+def _settled(history: History, remedy: Remedy, log: ChangeLog) -> History:
+    """Where calls need no id, what stands in a turn decides which ids count, so a repair can change the pairs."""
+    if all(part.needs_id for part in history.tool_parts) or not any(
+        tool_findings(again := read_again(history))
+    ):
+        return history
+    log.origins = history.messages
+    _repair_strictly(again, pair(again, strict=True), remedy, log)
+    return again
 
 
 def _repair_strictly(history: History, pairing: Pairing, remedy: Remedy, log: ChangeLog) -> None:

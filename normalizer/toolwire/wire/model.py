@@ -223,7 +223,9 @@ class Message:
             is_input = any(part.data.get("type") == "input_text" for it in speakers for part in it.parts)
             for message in speakers:
                 message.split_into_blocks("input_text" if is_input else "text")
-            self.parts = [part for it in speakers for part in it.parts if part.kind != "blank"]
+            parts = [part for it in speakers for part in it.parts]
+            # Without any part its content would be null, which no host takes.
+            self.parts = [part for part in parts if part.kind != "blank"] or parts
         self.replace({**self.data, **fields})
         return taken
 
