@@ -59,10 +59,12 @@ def repaired(history: History, remedy: Remedy) -> RepairResult:
 
 
 def _settled(history: History, remedy: Remedy, log: ChangeLog) -> History:
-    """Where calls need no id, what stands in a turn decides which ids count, so a repair can change the pairs."""
-    if all(part.needs_id for part in history.tool_parts) or not any(
-        tool_findings(again := read_again(history))
-    ):
+    """Which ids count where calls need none, and which results are a server's, depends on what stands around them.
+
+    So a repair can change the pairs.
+    """
+    is_fixed = all(part.needs_id and not part.server for part in history.tool_parts)
+    if is_fixed or not any(tool_findings(again := read_again(history))):
         return history
     log.origins = history.messages
     _repair_strictly(again, pair(again, strict=True), remedy, log)
