@@ -42,7 +42,11 @@ def _wary_plan(history: History) -> tuple[Pairing, set[Part]]:
         # These may clear up the doubt, and the next repair must find nothing left to move.
         once, origin = _tried(history, pairing, exempt)
         later, staying = _wary_plan(once)
-        pairing.call_of = {origin[result]: origin[call] for result, call in later.call_of.items()} | sure
+        tied = {origin[result]: origin[call] for result, call in later.call_of.items()}
+        if any(result.needs_id and result not in pairing.call_of for result in tied):
+            # They would only hide that another call is as likely to have produced it.
+            return pairing, exempt | sure.keys()
+        pairing.call_of = tied | sure
         exempt = {origin[result] for result in staying} - sure.keys()
     return pairing, exempt
 
