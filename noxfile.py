@@ -123,6 +123,14 @@ def real_bugs(session: nox.Session) -> None:
 
 
 @nox.session
+def model_calls(session: nox.Session) -> None:
+    """How often a model calls rewritten tools rightly. Without `-- --url URL --model NAME`, a small one runs here."""
+    own_model = () if any(argument.startswith("--url") for argument in session.posargs) else ("local-model",)
+    install(session, "test", "pydantic-ai", *own_model)
+    session.run("python", "-m", "benchmarks.model_calls", *session.posargs)
+
+
+@nox.session
 def agents(session: nox.Session) -> None:
     """Coding agents, LangChain and the AI SDK against a loopback provider, with toolwire and without."""
     install(session, "langchain", "test", extras="harness,gateway")
