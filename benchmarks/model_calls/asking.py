@@ -71,7 +71,8 @@ def _request(model: str, offer: Offer, task: Task) -> dict[str, Any]:
 def _post(client: httpx2.Client, body: dict[str, Any]) -> dict[str, Any]:
     """A request that the endpoint refuses is a call that failed. Any other error stops the run unrecorded."""
     response = client.post("chat/completions", json=body)
-    if response.status_code in (400, 422):
+    # llama-server answers 500 when it cannot parse what the model wrote.
+    if response.status_code in (400, 422) or (response.is_error and "model produced output" in response.text):
         return {"error": response.text}
     message: dict[str, Any] = response.raise_for_status().json()["choices"][0]["message"]
     return message

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import httpx2
 
-REPOSITORY = "HuggingFaceTB/SmolLM3-3B"
+REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 # Its source package holds all of llama.cpp. Packaged servers are built for old processors, and are far slower.
 SOURCE = "llama_cpp_python-0.3.38"
 TEMPLATE = Path(__file__).with_name("chat.jinja")

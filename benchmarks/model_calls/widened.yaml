@@ -242,7 +242,7 @@
   description: Put a marker on the map.
   target: llama.cpp
   shows: Tuple restated
-  codes: [keyword-dropped]
+  codes: [keyword-translated]
   schema:
     type: object
     properties:
