@@ -14,7 +14,7 @@ SCHEMA = {
         "folder": {"type": "string"},
         "due": {"type": ["string", "null"]},
         "labels": {"type": "object", "additionalProperties": {"type": "string"}},
-        "extra": {},
+        "extra": {"type": "object"},
     },
 }
 # An omitted optional key, a null and a map.

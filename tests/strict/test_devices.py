@@ -42,7 +42,7 @@ def test_each_value_gets_the_lightest_device():
         "plain": None,
         "nullable": {"value": None},
         "labels": [{"key": "a", "value": "b"}],
-        "free": "null",
+        "free": {"value": None},
     }
     assert codec.schema["properties"]["plain"] == schema["properties"]["plain"] | {
         "type": ["integer", "null"]
@@ -67,7 +67,7 @@ def test_json_text_keeps_the_descriptions_inside_it():
     )
     assert (
         openai(schema).schema["properties"]["a"]["description"]
-        == "Cells. Each value: A cell. Object as JSON text."
+        == 'Cells. Each value: A cell. Object as JSON text, like {"key": ...}.'
     )
 
 
@@ -168,3 +168,22 @@ def test_a_tool_without_parameters_stays_without(target):
         toolwire.codec_for({"type": "object"}, target=target),
     ):
         assert codec.decode(codec.encode({"a": 1})) == {"a": 1}
+
+
+@pytest.mark.parametrize("target", toolwire.STRICT_TARGETS)
+def test_where_any_value_fits_only_objects_and_arrays_are_json_text(target):
+    codec = toolwire.codec_for(closed(["a"], a={}, b={"type": "object"}), target=target)
+    for value, wire in [("[1]", "[1]"), (2, 2), (True, True), (None, None), ([1], {"as_json": "[1]"})]:
+        assert codec.encode({"a": value})["a"] == wire
+        assert codec.decode({"a": wire}) == {"a": value}
+
+
+@pytest.mark.parametrize("target", ["anthropic-strict", "gemini-openapi"])
+def test_a_small_definition_recurs_once_before_it_is_json_text(target):
+    def encoded(description):
+        node = closed(left={"$ref": "#/$defs/node"}, right={"$ref": "#/$defs/node"})
+        schema = closed(top={"$ref": "#/$defs/node"}) | {"$defs": {"node": node}, "description": description}
+        return toolwire.codec_for(schema, target=target).encode({"top": {"left": {}, "right": {"left": {}}}})
+
+    assert encoded("A tree.") == {"top": {"left": {}, "right": {"left": "{}"}}}
+    assert encoded("A tree. " * 200) == {"top": {"left": "{}", "right": '{"left":{}}'}}

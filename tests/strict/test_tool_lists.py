@@ -58,7 +58,7 @@ def test_a_result_can_be_copied_and_stored():
 
 def test_a_number_that_json_lacks_is_named_to_the_model():
     with pytest.raises(ArgumentError, match="NaN is not a JSON number"):
-        codec_for({"properties": {"a": {}}}, target="openai-strict").decode({"a": "NaN"})
+        codec_for({"properties": {"a": {"type": "object"}}}, target="openai-strict").decode({"a": "NaN"})
 
 
 def test_check_does_not_offer_a_siblings_change_as_the_fix():

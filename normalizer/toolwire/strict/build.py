@@ -1,9 +1,10 @@
 """Gives every value in a schema the lightest form that carries it exactly."""
 
 from collections import deque
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from toolwire.schema.lower.context import Context
+from toolwire.schema.lower.context import Context, weight
 from toolwire.schema.model.document import Node, Schema
 from toolwire.strict.containers import Containers, Part, Plan
 from toolwire.strict.forms import NULL, Form, Pairs, Slot, Text, Wrapper
@@ -14,6 +15,8 @@ from toolwire.strict.variants import Options, Splitter, Variant
 from toolwire.targets import Target
 
 _NEEDS_A_CLOSER_LOOK = (*CONTAINERS, "null")
+# Models fill JSON text badly, so in a schema of up to this many bytes a definition recurs once before it takes over.
+_SMALL = 1_000
 
 
 class Allowance(NamedTuple):
@@ -45,6 +48,10 @@ class Builder:
         self._built: dict[tuple[Any, ...], dict[int, Form]] = {}
         self._entered: dict[Form, Variant] = {}
         self._postponed: deque[tuple[Plan, Variant, Place]] = deque()
+
+    @cached_property
+    def _repeats(self) -> bool:
+        return sum(map(weight, self._context.document.everything().values())) <= _SMALL
 
     def root(self, keeps_extras: bool) -> Slot:
         """The form of the arguments, which is an object on the wire."""
@@ -92,7 +99,8 @@ class Builder:
 
     def _known(self, key: tuple[Any, ...], place: Place) -> Form | None:
         for room, form in self._built.get(key, {}).items():
-            if room == place.room or form in self._entered or (form.levels <= place.room and not form.cut):
+            fits = room == place.room or (form.levels <= place.room and not form.cut)
+            if self._recurses if form in self._entered else fits:
                 return form
         return None
 
@@ -125,20 +133,19 @@ class Builder:
 
     def _branches(self, options: Options, place: Place) -> list[Slot]:
         """A slot for each variant, but one for all that travel as JSON text. Null comes last."""
-        if is_free(options):
-            return [self.leaves.text(options)]
-        slots, nulls, as_text = [], [], {}
+        slots, nulls, as_text, any_value = [], [], {}, is_free(options)
         for variant, prose in options.items():
             if variant.type == "null":
                 nulls.append(Slot(self._leaf(variant), prose))
-            elif variant.type in CONTAINERS and self._needs_text(variant, place):
+            elif variant.type in CONTAINERS and (any_value or self._needs_text(variant, place)):
                 as_text[variant] = prose
             elif variant.type in CONTAINERS and not variant.members:
                 slots.append(Slot(self._container(variant, place), prose))
             else:
                 slots.append(Slot(self._leaf(variant), prose))
         if as_text:
-            slots.append(self.leaves.text(as_text, cut=place.room < 2))
+            cut = place.room < 2 or (any(variant.recursive for variant in as_text) and self._repeats)
+            slots.append(self.leaves.text(as_text, cut))
         if not slots and self._target.spells_null_as_nullable:  # `nullable` needs a type to stand beside.
             return [self.leaves.text(options)]
         return slots + nulls[:1]
@@ -146,10 +153,11 @@ class Builder:
     def _needs_text(self, variant: Variant, place: Place) -> bool:
         if variant.members:
             return not self.leaves.can_list(variant.members)
-        if not self._recurses and any(
+        times = not self._recurses and sum(
             entered is variant or (variant.recursive and entered.recursive and entered.ref == variant.ref)
             for entered in self._entered.values()
-        ):
+        )
+        if times and times > self._repeats:
             return True
         if variant.type == "array" or self._containers.is_record(variant.node):
             return place.room < 1

@@ -47,7 +47,7 @@ class Form:
     constraints: dict[str, Any]  # the keywords that survive on the wire
     plain = False  # whether the wire value is the value itself
     height = 0  # levels of objects and arrays on the wire
-    cut = False  # whether something in it is JSON text only for want of levels
+    cut = False  # whether something in it is JSON text only because of how deep it lies
     name = ""  # of the definition that it came from
     recursive = False
 
@@ -167,7 +167,7 @@ class Text(Form):
 
     def in_words(self, definitions: Definitions, told: dict[str, str] | None = None, path: str = "") -> str:
         if not self._shapes:
-            return f"{self.kinds}."
+            return self.kinds + (', like {"key": ...}.' if self.types == Record.types else ".")
         schema = self._shapes[0] if len(self._shapes) == 1 else {"anyOf": self._shapes}
         return f"{self.kinds}: {describe(schema, definitions, _SHAPE_LENGTH, told, path)}."
 
