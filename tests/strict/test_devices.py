@@ -45,7 +45,8 @@ def test_each_value_gets_the_lightest_device():
         "free": {"value": None},
     }
     assert codec.schema["properties"]["plain"] == schema["properties"]["plain"] | {
-        "type": ["integer", "null"]
+        "type": ["integer", "null"],
+        "description": "How many. Null if not given.",
     }
     assert codec.lossless
     assert "null" in codec.guidance

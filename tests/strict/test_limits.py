@@ -79,9 +79,7 @@ def test_arguments_may_nest_to_the_limit_and_no_further(target):
             convert(nested(5_000, {}, lambda inner: {"a": inner}))
 
 
-@pytest.mark.parametrize("text", ["[" * 300 + "]" * 300, "[" * 100_000, f'"{"x" * 2**24}"'], ids=len)
+@pytest.mark.parametrize("text", ["[" * 300 + "]" * 300, "[" * 100_000, f'["{"x" * 2**24}"]'], ids=len)
 def test_the_limits_hold_inside_json_text(text):
     with pytest.raises(toolwire.ArgumentError, match="limit"):
-        toolwire.codec_for({"properties": {"a": {"type": "object"}}}, target="openai-strict").decode(
-            {"a": text}
-        )
+        toolwire.codec_for({"properties": {"a": {}}}, target="openai-strict").decode({"a": {"as_json": text}})

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from toolwire.schema.model.keywords import subschemas
 from toolwire.schema.prose import wording
 from toolwire.strict.forms import Form, Text
+from toolwire.strict.prose import ABSENT, BOXED
 
 _SHORT = 50  # characters, which a pointer to the first place would take too
 
@@ -29,7 +30,7 @@ def say_once(wire: dict[str, Any], said: Mapping[str, Said], definitions: wordin
 
     def words(note: str, form: Form, path: str) -> str:
         if len(note) <= _SHORT:
-            return note
+            return "" if note in (ABSENT, BOXED) and noted.setdefault(note, path) != path else note
         text = form if isinstance(form, Text) and note in form.prose.notes else None
         if (first := noted.setdefault(note, path)) != path:
             place = wording.place(first)

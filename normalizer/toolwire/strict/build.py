@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from toolwire.schema.lower.context import Context, weight
-from toolwire.schema.model.document import Node, Schema
+from toolwire.schema.model.document import Node
 from toolwire.strict.containers import Containers, Part, Plan
 from toolwire.strict.forms import NULL, Form, Pairs, Slot, Text, Wrapper
 from toolwire.strict.leaves import CONTAINERS, Leaves, bare_scalar, is_bare_scalar, is_free
-from toolwire.strict.prose import NO_PROSE
+from toolwire.strict.prose import ABSENT, BOXED, NO_PROSE
 from toolwire.strict.unions import Union
 from toolwire.strict.variants import Options, Splitter, Variant
 from toolwire.targets import Target
@@ -81,12 +81,11 @@ class Builder:
             return bare_scalar(part.schema, part.may_be_absent)
         options, prose = self._splitter.split(part.schema, origin)
         if not options:
-            self._context.log.record("pruned", _at(part.schema, origin), "widened", "this accepts nothing")
-            options, prose = (
-                self._splitter.split(True, origin).options,
-                prose.noting("No value is valid here."),
-            )
-        prose = prose.noting(part.note)
+            node = part.schema if isinstance(part.schema, Node) else Node(origin)
+            self._context.log.record("pruned", node, "widened", "this accepts nothing")
+            options = self._splitter.split(True, origin).options
+            prose = prose.noting("No value is valid here.")
+        prose = prose.noting(part.note).noting(ABSENT if part.may_be_absent else "")
         if len(options) == 1 and (only := next(iter(options))).type not in _NEEDS_A_CLOSER_LOOK:
             return Slot(self._leaf(only), prose.over(options[only]), part.may_be_absent)
         key = (id(options), place.keeps_extras, part.may_be_absent)
@@ -117,7 +116,7 @@ class Builder:
 
     def _or_absent(self, slots: list[Slot], options: Options) -> Slot:
         if slots[-1].form.wire_type == "null":
-            slots = [*slots[:-1], Slot(Wrapper("value", slots[-1]))]
+            slots = [*slots[:-1], Slot(Wrapper("value", slots[-1]), NO_PROSE.noting(BOXED))]
             self._context.log.exact("boxed", next(iter(options)).node, "null has a meaning, so it is boxed")
         return self._joined([*slots, Slot(NULL)], options)
 
@@ -199,7 +198,3 @@ def _named(form: Form, variant: Variant) -> Form:
     if variant.ref:
         form.name, form.prose = variant.ref.rpartition("/")[2], variant.prose.over(form.prose)
     return form
-
-
-def _at(schema: Schema, origin: str) -> Node:
-    return schema if isinstance(schema, Node) else Node(origin)

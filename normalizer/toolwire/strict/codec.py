@@ -28,10 +28,7 @@ from toolwire.targets.loading import STRICT_NAMES
 _READING = Target("strict", needs_uniform_enums=True, needs_plain_refs=True)
 # Some providers count a union as a level too, and their parsers stop at about twice this.
 _MOST_LEVELS = 15
-_GUIDANCE = {
-    "null-for-absent": "Pass null to omit an optional field.",
-    "boxed": 'Where a field allows it, {"value": null} sends null itself.',
-}
+_NULL_FOR_ABSENT = "Pass null to omit an optional field."
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,8 +128,8 @@ def _attempt(
         broken = {"too-large": "the schema is too large"}
     if not broken:
         context.log.record("encoded", Node(""), "exact", "the schema was written anew in the mode's keywords")
-        codes = {change.code for change in context.log.changes}
-        guidance = " ".join([*root.prose.notes, *(text for code, text in _GUIDANCE.items() if code in codes)])
+        omits = any(change.code == "null-for-absent" for change in context.log.changes)
+        guidance = " ".join(root.prose.noting(_NULL_FOR_ABSENT if omits else "").notes)
         return Codec(wire, guidance, tuple(log.changes | context.log.changes), root.form)
     if builder.leaves.longest_enum and "enum-size" in broken:
         return allowance._replace(enum_length=builder.leaves.longest_enum * 3 // 4)

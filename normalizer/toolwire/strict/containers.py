@@ -143,10 +143,8 @@ class Containers:
         form.constraints, kept = surviving(Node(node.origin, {"type": "array", **counts}), self._target)
         said = {keyword.replace("Items", "Properties") for keyword in kept} | {"properties", "propertyNames"}
         string = Node(node.origin, {"type": "string"})
-        key, patterns = (
-            intersect(string, node.get("propertyNames", True), context),
-            node.get("patternProperties"),
-        )
+        key = intersect(string, node.get("propertyNames", True), context)
+        patterns = node.get("patternProperties")
         if not patterns:
             said.add("additionalProperties")
         elif len(patterns) == 1 and node.get("additionalProperties") is False:

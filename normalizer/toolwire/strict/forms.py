@@ -317,11 +317,8 @@ class Record(Struct):
         self._measure(changes_nothing=same_keys and self.types == Record.types)
 
     def meets_constraints(self, wire: Any) -> bool:
-        least, most = (
-            self.constraints.get("minProperties", 0),
-            self.constraints.get("maxProperties", len(wire)),
-        )
-        return bool(least <= len(wire) <= most)
+        least = self.constraints.get("minProperties", 0)
+        return bool(least <= len(wire) <= self.constraints.get("maxProperties", len(wire)))
 
     def encode(self, value: Any) -> Steps:
         if not isinstance(value, dict):

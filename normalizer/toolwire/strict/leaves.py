@@ -12,7 +12,7 @@ from toolwire.schema.prose import wording
 from toolwire.strict.constraints import restated, surviving
 from toolwire.strict.forms import Choice, Form, Scalar, Slot, Text
 from toolwire.strict.names import labels_for
-from toolwire.strict.prose import NO_PROSE, Prose
+from toolwire.strict.prose import ABSENT, NO_PROSE, Prose
 from toolwire.strict.variants import Options, Variant
 from toolwire.targets import Target
 
@@ -98,8 +98,8 @@ def is_bare_scalar(schema: Schema) -> TypeGuard[Node]:
 
 def bare_scalar(node: Node, may_be_absent: bool) -> Slot:
     """The same as `Leaves.leaf` gives, without the splitting that such a node does not need."""
-    keywords = dict(node)
-    return Slot(_BARE_FORMS[keywords.pop("type")], Prose(keywords, node.notes), may_be_absent)
+    keywords, notes = dict(node), (*node.notes, ABSENT) if may_be_absent else node.notes
+    return Slot(_BARE_FORMS[keywords.pop("type")], Prose(keywords, notes), may_be_absent)
 
 
 def is_free(options: Options) -> bool:

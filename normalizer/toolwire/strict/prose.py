@@ -30,6 +30,8 @@ class Prose(NamedTuple):
 
 
 NO_PROSE = Prose()
+# Said at each field. From the guidance alone, a model invents values for optional fields and boxes any null.
+ABSENT, BOXED = "Null if not given.", "Sends null itself."
 
 
 def split_prose(node: Node) -> tuple[Prose, Node]:
