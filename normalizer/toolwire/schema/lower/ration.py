@@ -155,7 +155,7 @@ class _Rationing:
             return schema
         node = schema.holding(schema)
         node.take(PROSE if is_bare else ())
-        for keyword in HOLDS_SCHEMAS.intersection(node):
+        for keyword in [keyword for keyword in node if keyword in HOLDS_SCHEMAS]:
             node[keyword] = map_subschemas(
                 keyword, node[keyword], lambda it: self._written(it, owner, is_bare)
             )
