@@ -68,7 +68,7 @@ def test_a_run_that_stopped_goes_on_and_asks_nothing_twice(server, tmp_path):
 def test_calls_are_judged_after_decoding_and_a_part_asks_only_its_own_tasks(server, tmp_path):
     result = run(server, tmp_path, "--part", "tuning", "--tool", "sort_table", "--tool", "notify")
     assert "| Union below the root | 4 | 4 | 4 | 4 |" in result.stdout
-    assert "| Tuple | 4 | 4 | 0 | 0 | 0 | -100 (" in result.stdout
+    assert "| Tuple | 4 | 4 | 0 | 0 |  | -100 (" in result.stdout
     held_out = [task.request for tool in TOOLS.values() for task in tool.tasks if task.held_out]
     assert not [body for body in server.answered if json.loads(body)["messages"][0]["content"] in held_out]
 
@@ -92,7 +92,7 @@ def test_verdicts(name, meant, called, expected):
 
 
 def test_intervals():
-    assert share(81, 263) == "81 (26 to 37%)"
+    assert share(81, 263) == "81 of 263 (26 to 37%)"
     assert difference(wins=12, losses=2, total=50) == "+20 (+5 to +33)"
 
 

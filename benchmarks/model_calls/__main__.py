@@ -80,6 +80,8 @@ def main(
     for title, held_out in (("Held out", True), ("Tuning", False)):
         if some := [outcome for outcome in done if outcome.task.held_out == held_out]:
             print(f"### {title}\n", *tables(some), "", sep="\n")
+    if part == "all":
+        print("### Both parts\n", *tables(done), sep="\n")
 
 
 if __name__ == "__main__":

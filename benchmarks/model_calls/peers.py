@@ -1,6 +1,7 @@
 """What other libraries send for the same tools and targets."""
 
 import json
+import shlex
 import subprocess
 from collections.abc import Iterator
 from functools import partial
@@ -40,7 +41,9 @@ def peer_offers(tools: list[Tool], record: Record, work: Path) -> Iterator[Offer
 def _sent(converter: Converter, target: str, schemas: list[Any], work: Path) -> list[Any]:
     install(converter, work, None)
     lines = "".join(f"{json.dumps(schema)}\n" for schema in schemas)
-    answers = subprocess.check_output(subject_command(converter, target, work), input=lines, text=True)
+    answers = subprocess.check_output(
+        shlex.split(subject_command(converter, target, work)), input=lines, text=True
+    )
     return [json.loads(answer).get("schema") for answer in answers.splitlines()]
 
 

@@ -18,7 +18,7 @@ def share(right: int, total: int) -> str:
     """With Wilson's interval."""
     middle = (right + _Z**2 / 2) / (total + _Z**2)
     half = _Z * sqrt(right * (total - right) / total + _Z**2 / 4) / (total + _Z**2)
-    return f"{right} ({100 * max(middle - half, 0):.0f} to {100 * (middle + half):.0f}%)"
+    return f"{right} of {total} ({100 * max(middle - half, 0):.0f} to {100 * (middle + half):.0f}%)"
 
 
 def difference(wins: int, losses: int, total: int) -> str:
@@ -34,10 +34,7 @@ def tables(outcomes: list[Outcome]) -> Iterator[str]:
     yield "| Tasks | Count | Original | toolwire | Without guidance | Best peer | Over original | Over best peer |"
     yield "|---|--:|--:|--:|--:|--:|--:|--:|"
     for label, group in _groups(rows).items():
-        counts = [
-            share(_right(group, source), len(group)) if label.startswith("All") else _right(group, source)
-            for source in (*_OWN, _BEST)
-        ]
+        counts = [_score(group, source, with_interval=label.startswith("All")) for source in (*_OWN, _BEST)]
         yield _line(label, len(group), *counts, _lead(group, ORIGINAL), _lead(group, _BEST))
     yield "\n| Peer | Tasks | Refused or crashed | Right, of the rest | toolwire, on those | Over the peer, on those |"
     yield "|---|--:|--:|--:|--:|--:|"
@@ -73,6 +70,13 @@ def _groups(rows: list[Row]) -> dict[str, list[Row]]:
         groups["All encoded" if offer.is_strict else "All widened"].append(row)
         groups[offer.tool.shows].append(row)
     return groups
+
+
+def _score(rows: list[Row], source: str, with_interval: bool) -> str:
+    """Some targets have no peer."""
+    if not (tried := [row for row in rows if source in row]):
+        return ""
+    return share(_right(tried, source), len(tried)) if with_interval else str(_right(tried, source))
 
 
 def _right(rows: list[Row], source: str) -> int:
