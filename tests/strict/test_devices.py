@@ -188,3 +188,15 @@ def test_a_small_definition_recurs_once_before_it_is_json_text(target):
 
     assert encoded("A tree.") == {"top": {"left": {}, "right": {"left": "{}"}}}
     assert encoded("A tree. " * 200) == {"top": {"left": "{}", "right": '{"left":{}}'}}
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ({"type": "string", "enum": [None, "b"]}, "b"),
+        ({"type": "integer", "const": 1.0}, 1),
+        ({"type": "number", "default": "none"}, 1.5),
+    ],
+)
+def test_a_value_of_another_type_than_its_node_is_not_sent(carries, field, value):
+    assert not carries(closed(["a"], a=field), "deepseek-strict", {"a": value}).is_identity

@@ -17,7 +17,10 @@ class CodecRules:
         frozenset(), "enum-type", "No property name or `enum` member holds {}."
     )
     needs_whole_bounds: bool = rule(
-        False, "bounds", "An integer's bounds, step and default are written as 64-bit integers."
+        False,
+        "bounds",
+        "An integer's bounds, step, `const` and default are written as 64-bit integers. "
+        "A number's default is a number.",
     )
     max_min_items: int | None = limit("bounds", "`minItems` is at most {:,}.")
     max_enum_total: int | None = limit("enum-size", "At most {:,} members in all enums together.")

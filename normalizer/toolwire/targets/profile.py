@@ -269,7 +269,7 @@ class Target(CodecRules):
     needs_codec: bool = rule(
         False,
         "enum-type",
-        "This is a strict mode, which `codec_for` serves. An `enum` has members, all scalars.",
+        "This is a strict mode, which `codec_for` serves. An `enum` has members, all scalars of a declared type.",
     )
     keywords_with_union: frozenset[str] = rule(
         _NO_NAMES, "union-sibling", "A union holds only {}.", stricter=operator.and_

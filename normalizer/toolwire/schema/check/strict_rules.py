@@ -4,11 +4,12 @@ from toolwire.schema.check.rules import Broken, Node
 from toolwire.schema.check.sites import Site
 from toolwire.schema.model import strict_refusals
 from toolwire.schema.model.keywords import KEYWORDS, is_names
-from toolwire.schema.model.typesets import members_of
+from toolwire.schema.model.typesets import as_types
+from toolwire.schema.model.values import type_of
 from toolwire.targets import Target
 
 CONSTRAINTS = (
-    *("format", "default", "minItems", "multipleOf"),
+    *("format", "default", "const", "minItems", "multipleOf"),
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
 )
 
@@ -63,8 +64,12 @@ def type_list(node: Node, site: Site, target: Target) -> Broken:
 
 
 def member(node: Node, site: Site, target: Target) -> Broken:
-    if not (members := members_of(node)):
+    members = node["enum"] if type(node.get("enum")) is list else []
+    members = [*members, node["const"]] if "const" in node else members
+    if node.get("enum") == []:
         return "enum-type", "`enum` has no members"
+    if (names := _type_names(node)) and not as_types(names).issuperset(map(type_of, members)):
+        return "enum-type", "a member is not of the declared type"
     return next(filter(None, (strict_refusals.of_member(one, target) for one in members)), None)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from toolwire.schema.model.keywords import is_number
 from toolwire.schema.model.refusals import Refusal
 from toolwire.targets import Target
 
@@ -31,4 +32,7 @@ def of_constraint(keyword: str, value: Any, kind: str, target: Target) -> Refusa
     must_be_whole = target.needs_whole_bounds and kind == "integer" and keyword not in ("format", "minItems")
     if must_be_whole and (type(value) is not int or not -(2**63) <= value < 2**63):
         return "bounds", f"an integer's `{keyword}` must be written as a 64-bit integer"
+    is_default = target.needs_whole_bounds and (kind, keyword) == ("number", "default")
+    if is_default and not (value is None or is_number(value)):
+        return "bounds", "a number's `default` must be a number"
     return None

@@ -172,8 +172,9 @@ def needs_scalar_enums(node: Node, _: bool) -> bool:
 
 
 def needs_codec(node: Node, _: bool) -> bool:
-    """What every strict mode wants: members, and only scalar ones."""
-    return node.get("enum") == [] or any(isinstance(member, dict | list) for member in members_of(node))
+    """What every strict mode wants: members, and only scalar ones of the node's type."""
+    is_odd = (isinstance(member, dict | list) or not fits_type(member, node) for member in members_of(node))
+    return node.get("enum") == [] or any(is_odd)
 
 
 def needs_string_members(node: Node, _: bool) -> bool:
@@ -223,7 +224,10 @@ def needs_ordered_bounds(node: Node, _: bool) -> bool:
 
 
 def needs_whole_bounds(node: Node, _: bool) -> bool:
-    values = _values(node, *_LOWER, *_UPPER, "multipleOf", "default") if "integer" in types_of(node) else []
+    if types_of(node) == ["number"] and isinstance(node.get("default"), str | bool | list | dict):
+        return True
+    whole = (*_LOWER, *_UPPER, "multipleOf", "default", "const")
+    values = _values(node, *whole) if types_of(node) == ["integer"] else []
     return not all(type(value) is int and -(2**63) <= value < 2**63 for value in values)
 
 
