@@ -22,7 +22,7 @@ class StandIn(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if len(self.server.answered) >= self.server.quota:
-            self.send_error(429)
+            self.send_error(self.server.status)
             return
         self.server.answered.append(json.dumps(body))
         tool, request = TOOLS[body["tools"][0]["function"]["name"]], body["messages"][0]["content"]
@@ -39,7 +39,7 @@ class StandIn(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
-        server.answered, server.quota = [], 1000
+        server.answered, server.quota, server.status = [], 1000, 429
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -63,6 +63,17 @@ def test_a_run_that_stopped_goes_on_and_asks_nothing_twice(server, tmp_path):
     assert len(server.answered) == len(set(server.answered)) == 2 * 2 * 6
     assert run(server, tmp_path, *options).stdout == finished.stdout
     assert len(server.answered) == 2 * 2 * 6
+
+
+@pytest.mark.parametrize(("status", "error"), [(400, "refused every request"), (200, "no chat completion")])
+def test_a_broken_endpoint_gives_no_score_and_is_asked_again(server, tmp_path, status, error):
+    server.quota, server.status = 0, status
+    broken = run(server, tmp_path, "--tool", "notify")
+    assert (broken.exit_code, broken.stdout) == (1, "")
+    assert error in broken.stderr
+    server.quota = 1000
+    assert run(server, tmp_path, "--tool", "notify").exit_code == 0
+    assert len(server.answered) == 2 * 6
 
 
 def test_calls_are_judged_after_decoding_and_a_part_asks_only_its_own_tasks(server, tmp_path):

@@ -62,10 +62,10 @@ def main(
         httpx2.Client(base_url=base, headers=headers, timeout=1800, trust_env=bool(url)) as client,
     ):
         try:
-            for outcome in outcomes(Model(name or local.NAME, client, record), offers, parallel):
+            for outcome in outcomes(Model(name or local.NAME, client, record, url), offers, parallel):
                 done.append(outcome)
                 offer, task, verdict, wrote = outcome
-                if verdict not in ("right", "refused"):
+                if verdict != "right" and offer.schema is not None:
                     print(
                         offer.tool.name,
                         offer.source,
@@ -77,6 +77,8 @@ def main(
                     )
         except httpx2.HTTPError as error:
             raise click.ClickException(f"{error}\nThe answers so far are kept. Run again to go on.") from None
+    if all(outcome.verdict == "refused" for outcome in done):
+        raise click.ClickException("the endpoint refused every request")
     for title, held_out in (("Held out", True), ("Tuning", False)):
         if some := [outcome for outcome in done if outcome.task.held_out == held_out]:
             print(f"### {title}\n", *tables(some), "", sep="\n")

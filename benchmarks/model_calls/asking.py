@@ -7,12 +7,24 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import httpx2
+from jsonschema import Draft202012Validator, ValidationError
 
 import toolwire
 from benchmarks.model_calls.judge import verdict
 from benchmarks.model_calls.offers import Offer
 from benchmarks.model_calls.record import Record
 from benchmarks.model_calls.tasks import Task
+
+
+def _having(**fields: Any) -> dict[str, Any]:
+    return {"type": "object", "properties": fields, "required": list(fields)}
+
+
+_CALL = _having(function=_having(name={"type": "string"}, arguments={"type": "string"}))
+_MESSAGE = {"type": "object", "properties": {"tool_calls": {"type": ["array", "null"], "items": _CALL}}}
+_COMPLETION = Draft202012Validator(
+    _having(choices={"type": "array", "minItems": 1, "items": _having(message=_MESSAGE)})
+)
 
 
 class Outcome(NamedTuple):
@@ -26,6 +38,11 @@ class Model(NamedTuple):
     name: str
     client: httpx2.Client
     record: Record
+    url: str | None  # The default model's changes from run to run, and its name says all.
+
+
+class _RefusedError(Exception):
+    """The endpoint refused this request. That is not recorded, since it may be the endpoint's fault."""
 
 
 def outcomes(model: Model, offers: list[Offer], parallel: int) -> Iterator[Outcome]:
@@ -39,7 +56,11 @@ def _outcome(model: Model, offer: Offer, task: Task) -> Outcome:
     if offer.schema is None:
         return Outcome(offer, task, "refused")
     body = _request(model.name, offer, task)
-    message = model.record.answer(body, partial(_post, model.client, body))
+    question = {"url": model.url, **body} if model.url else body
+    try:
+        message = model.record.answer(question, partial(_post, model.client, body))
+    except _RefusedError as refusal:
+        return Outcome(offer, task, "refused", str(refusal))
     calls = [call["function"] for call in message.get("tool_calls") or ()]
     if [call["name"] for call in calls] != [offer.tool.name]:
         return Outcome(offer, task, "no call", json.dumps(message))
@@ -69,10 +90,17 @@ def _request(model: str, offer: Offer, task: Task) -> dict[str, Any]:
 
 
 def _post(client: httpx2.Client, body: dict[str, Any]) -> dict[str, Any]:
-    """A request that the endpoint refuses is a call that failed. Any other error stops the run unrecorded."""
+    """The model's message. An error other than a refusal stops the run."""
     response = client.post("chat/completions", json=body)
+    if response.status_code in (400, 422):
+        raise _RefusedError(response.text)
     # llama-server answers 500 when it cannot parse what the model wrote.
-    if response.status_code in (400, 422) or (response.is_error and "model produced output" in response.text):
+    if response.is_error and "model produced output" in response.text:
         return {"error": response.text}
-    message: dict[str, Any] = response.raise_for_status().json()["choices"][0]["message"]
+    try:
+        completion = response.raise_for_status().json()
+        _COMPLETION.validate(completion)
+    except (ValueError, ValidationError):
+        raise httpx2.DecodingError(f"the answer is no chat completion: {response.text[:300]!r}") from None
+    message: dict[str, Any] = completion["choices"][0]["message"]
     return message

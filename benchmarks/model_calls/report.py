@@ -36,6 +36,8 @@ def tables(outcomes: list[Outcome]) -> Iterator[str]:
     for label, group in _groups(rows).items():
         counts = [_score(group, source, with_interval=label.startswith("All")) for source in (*_OWN, _BEST)]
         yield _line(label, len(group), *counts, _lead(group, ORIGINAL), _lead(group, _BEST))
+    if not any(_BEST in row for row in rows):
+        return
     yield "\n| Peer | Tasks | Refused or crashed | Right, of the rest | toolwire, on those | Over the peer, on those |"
     yield "|---|--:|--:|--:|--:|--:|"
     for peer in [*sorted({it.offer.source for it in outcomes}.difference(_OWN)), _BEST]:

@@ -94,12 +94,21 @@ class Judgement:
     def mended(self) -> list[Failure]:
         """What the old version breaks and the new one does not is the same question, the other way round."""
         old = self._facts.against
-        return [it for law in laws_for(old) for it in self._news(law, old).failures] if old else []
+        if not old or self._facts.declined:
+            return []
+        return [it for law in laws_for(old) for it in self._news(law, old).failures]
 
     def old_faults(self) -> list[Failure]:
         """What the old version breaks, whatever the new one does. A law that compares cannot say."""
         old = self._facts.against
         return [it for law in laws_for(old) if not law.compares for it in self._check(law, old).failures]
+
+    def _declines_needlessly(self) -> bool:
+        """Whether the old version, judged on its own, converts this input without a fault."""
+        facts, old = self._facts, self._facts.against
+        if not (old and facts.declined) or old.output is None:
+            return False
+        return not failures(facts_of(old.bench, old.trial, old.effort))
 
     def _less_trades(self, verdict: Verdict) -> Verdict:
         if not verdict.failures:
@@ -113,6 +122,9 @@ class Judgement:
         # A trial that it fails on outright cannot have been made worse.
         if other and other.output is None and not other.declined:
             return Verdict(law.name, abstention=_obstacle(law, facts) or OLD_VERSION_FAILED)
+        if facts is self._facts and not law.needs_output and self._declines_needlessly():
+            message = "It declines an input that the old version converts without a fault."
+            return Verdict(law.name, [Failure(law.name, facts.trial, "declined", message, None, None)])
         verdict = self._check(law, facts)
         if not verdict.failures or not other or law.compares:
             return verdict

@@ -294,3 +294,26 @@ def test_a_stored_history_keeps_the_settings_of_its_target():
 def test_a_repair_that_mangles_messages_is_a_finding_and_no_crash_of_the_harness(repair):
     source = ("--no-corpus", "--schemas=8", "--seed=7")
     assert gate(f"--history-subject=sanitizers:{repair}", source=source).causes
+
+
+def test_to_decline_mends_nothing_and_is_a_regression_where_the_old_version_had_no_fault():
+    picky = ("--subject=sanitizers:picky", "--declines-with=NotImplementedError", "--target=openai")
+    assert gate(*picky, "--against=copy:deepcopy").causes == ["declined"]
+    over_a_fault = gate(*picky, "--against=sanitizers:closes_and_drops_patterns")
+    assert over_a_fault.causes == []
+    assert "patternProperties" not in str(over_a_fault.report["gating"]["mended"])
+
+
+def test_the_description_of_a_definition_is_no_trade_for_that_beside_its_reference():
+    Path("inliners.py").write_text(
+        "def inlined(schema, order):\n"
+        "    parts = [schema['$defs']['A'], {'description': schema['properties']['p']['description']}][::order]\n"
+        "    return {'type': 'object', 'properties': {'p': parts[0] | parts[1]}}\n"
+        "def right(schema): return inlined(schema, 1)\n"
+        "def wrong(schema): return inlined(schema, -1)\n"
+    )
+    schema = {"type": "object", "properties": {"p": {"$ref": "#/$defs/A", "description": "Where to ship."}}}
+    schema["$defs"] = {"A": {"type": "string", "description": "An address."}}
+    case = json.dumps({"target": "openai", "schema": schema})
+    assert invoke("replay", "--subject=inliners:wrong", "--against=inliners:right", case).exit_code == 1
+    assert invoke("replay", "--subject=inliners:right", "--against=inliners:wrong", case).exit_code == 0

@@ -73,9 +73,7 @@ def needless_losses(facts: SchemaFacts, losses: Losses) -> Iterator[Remark]:
 
     def has_description(visit: Visit, node: Node) -> bool:
         is_own = visit.slot == "properties" and node is visit.nodes[0]
-        # A description beside a reference may stand in for that of the definition.
-        is_first = node is next(it for it in visit.nodes if "description" in it)
-        is_held = is_first and visit.homes and any(node is it for it in visit.binding)
+        is_held = _is_first(visit, node) and visit.homes and any(node is it for it in visit.binding)
         return is_owed(visit) and bool(is_held or (is_own and _has_place(visit, back)))
 
     yield from _problems(
@@ -85,6 +83,11 @@ def needless_losses(facts: SchemaFacts, losses: Losses) -> Iterator[Remark]:
         has_description,
         lambda leak, constraint: is_owed(leak.visit) and back.takes_constraint(leak, constraint),
     )
+
+
+def _is_first(visit: Visit, node: Node) -> bool:
+    """A description beside a reference may stand in for that of the definition."""
+    return node is next(it for it in visit.nodes if "description" in it)
 
 
 def is_beyond_cuts(visit: Visit) -> bool:
@@ -116,11 +119,17 @@ def _lost_since(old: SchemaFacts, losses: Losses) -> Iterator[Remark]:
         yield Abstention("the old version's output breaks a rule of the target")
         return
     words = Words(before.index, old.outcome.guidance)
+
+    def had_description(visit: Visit, node: Node) -> bool:
+        """To have the definition's is no gain for a version that has lost the one beside the reference."""
+        owed = [it for it in visit.nodes if it is node or ("$ref" in it and _is_first(visit, it))]
+        return all(one_line(str(it["description"])) in words.prose_at(visit.path) for it in owed)
+
     yield from _problems(
         losses,
         old.trial.target,
         lambda visit: words.declares(visit.path),
-        lambda visit, node: one_line(node["description"]) in words.prose_at(visit.path),
+        had_description,
         lambda leak, _: bool(before.accepts(leak.visit.argument) and before.confirms(leak.witness) is False),
     )
 
