@@ -12,8 +12,6 @@ from toolwire.schema.prose import wording
 from toolwire.strict.forms import Form, Text
 from toolwire.strict.prose import ABSENT, BOXED
 
-_SHORT = 50  # characters, which a pointer to the first place would take too
-
 
 class Said(NamedTuple):
     """What one description is made of."""
@@ -29,7 +27,7 @@ def say_once(wire: dict[str, Any], said: Mapping[str, Said], definitions: wordin
     told: dict[str, str] = {}
 
     def words(note: str, form: Form, path: str) -> str:
-        if len(note) <= _SHORT:
+        if len(note) <= wording.POINTER_LENGTH:
             return "" if note in (ABSENT, BOXED) and noted.setdefault(note, path) != path else note
         text = form if isinstance(form, Text) and note in form.prose.notes else None
         if (first := noted.setdefault(note, path)) != path:

@@ -27,7 +27,7 @@ from toolwire.targets import Target
 
 _UNIONS = frozenset(UNIONS)
 _RANGE_ENDS = frozenset[str]().union(*RANGES)
-_TYPE_AND_PROSE = PROSE | {"type"}
+TYPE_AND_PROSE = PROSE | {"type"}
 _UNIONS_AND_PROSE = _UNIONS | PROSE
 
 Node = dict[str, Any]
@@ -163,10 +163,10 @@ def enum_structured(node: Node, site: Site, target: Target) -> Broken:
 
 
 def type_list_sibling(node: Node, site: Site, target: Target) -> Broken:
-    if type(node["type"]) is list and len(node["type"]) > 1 and not _TYPE_AND_PROSE.issuperset(node):
+    if type(node["type"]) is list and len(node["type"]) > 1 and not TYPE_AND_PROSE.issuperset(node):
         return (
             "type-list-sibling",
-            f"{_listed(node.keys() - _TYPE_AND_PROSE)} may not stand beside a list of types",
+            f"{_listed(node.keys() - TYPE_AND_PROSE)} may not stand beside a list of types",
         )
     return None
 

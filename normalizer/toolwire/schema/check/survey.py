@@ -12,22 +12,13 @@ from toolwire.schema.check.rulebook import rulebook_of
 from toolwire.schema.check.sites import Definition, Scope, Site, pointer_of
 from toolwire.schema.model import refusals
 from toolwire.schema.model.drafts import DRAFT_2020, draft_of
-from toolwire.schema.model.keywords import (
-    KEYWORDS,
-    ONE_SCHEMA,
-    PROSE,
-    SAYS_TYPE,
-    SCHEMA_LIST,
-    SCHEMA_MAP,
-    TEXTS,
-)
+from toolwire.schema.model.keywords import KEYWORDS, ONE_SCHEMA, SAYS_TYPE, SCHEMA_LIST, SCHEMA_MAP, TEXTS
 from toolwire.schema.model.resolver import base_of
 from toolwire.schema.model.values import NotPlainError, is_texts, measure, too_large, too_nested
 from toolwire.targets import Target
 
 # `size` is a lower bound on the bytes. It counts this much for a keyword, which covers a number of 18 digits too.
 _BYTES_PER_KEYWORD = 5
-_TYPE_AND_PROSE = PROSE | {"type"}
 _LARGE = 512 * 1024  # bytes
 
 Key = str | int | None
@@ -81,7 +72,9 @@ class Survey:
                     elif keyword in others and type(value) in others[keyword] and 0 <= (value or 0) < 10**18:
                         size += _BYTES_PER_KEYWORD
                         continue
-                    elif keyword == "type" and value in book.idle_lists and node.keys() <= _TYPE_AND_PROSE:
+                    elif (
+                        keyword == "type" and value in book.idle_lists and node.keys() <= rules.TYPE_AND_PROSE
+                    ):
                         continue
                     if site is None:
                         own = (

@@ -24,7 +24,6 @@ from toolwire.targets import Target
 
 # Copies may add this share to a schema's weight, or bring a small one up to this weight.
 _SHARE_COPIED, _SMALL = 0.5, 7_000
-_POINTER_LENGTH = 50  # So little prose is copied, since saying where it stands would take as much.
 _BARE = "bare"  # Leads the reference to a copy without descriptions. Such a copy is always inlined.
 _INSIDE = {"properties", *wording.STEPS}
 _JOINING = {"allOf", *UNIONS}
@@ -137,7 +136,7 @@ class _Rationing:
                 self._cut.add(use.key)
         for use in copies:
             prose = whole[use.node["$ref"]] - bare[use.node["$ref"]]
-            if prose <= max(room, _POINTER_LENGTH) or not use.depth:
+            if prose <= max(room, wording.POINTER_LENGTH) or not use.depth:
                 room -= prose
             else:
                 self._bare.add(use.key)
@@ -161,13 +160,14 @@ class _Rationing:
             )
         if (ref := node.get("$ref")) is None:
             return node
-        if self._closes_cycle(owner, ref) or (not is_bare and (owner, id(schema)) in self._cut):
+        key = owner, id(schema)
+        if self._closes_cycle(owner, ref) or (not is_bare and key in self._cut):
             cut_reference(node, wording.as_at(ref, self._paths[ref]), self._context)
         elif is_bare:
             node["$ref"] = _BARE + ref
-        elif (owner, id(schema)) in self._labelled:
+        elif key in self._labelled:
             node.notes += (wording.label(ref),)
-        elif (owner, id(schema)) in self._bare:
+        elif key in self._bare:
             node["$ref"], note = _BARE + ref, wording.as_at(ref, self._paths[ref])
             self._context.log.record("prose-trimmed", node, "exact", "did not repeat its descriptions", note)
         return node

@@ -10,6 +10,7 @@ from toolwire.schema.model.values import compact
 Definitions = Mapping[str, Any]
 
 STEPS = {"items": "[]", "prefixItems": "[]", "additionalProperties": ".*"}
+POINTER_LENGTH = 50  # A shorter text is repeated, since saying where it stands would take as much.
 _PATH_LENGTH = 200
 _NOTE_LENGTH = 800
 _MAP_LENGTH = 4_000  # The values of a map are parameters, whose descriptions matter.
