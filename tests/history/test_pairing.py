@@ -149,3 +149,24 @@ def test_an_earlier_result_out_of_place_does_not_replace_the_last():
     last = user([tool_result("a", "new")])
     history = [user(), assistant([tool_use("a"), tool_result("a", "old")]), last]
     assert strict(history, **ANTHROPIC) == [user(), assistant([tool_use("a")]), last]
+
+
+@pytest.mark.parametrize("aborted", [0, 1])
+def test_a_late_result_takes_the_place_of_its_stand_in(aborted):
+    asked = assistant([tool_use("same") | {"input": {"n": n}} for n in (0, 1)])
+    true = ["first", "second"]
+    given = [tool_result("same", "Tool execution was aborted." if n == aborted else true[n]) for n in (0, 1)]
+    messages = [user(), asked, user(given), user([tool_result("same", true[aborted])])]
+    _, asked, answered, *_ = strict(messages, **ANTHROPIC)
+    told = {block.get("tool_use_id"): block.get("content") for block in answered["content"]}
+    assert [told[call["id"]] for call in asked["content"]] == true
+
+
+def test_under_one_id_a_screenshot_does_not_answer_a_function():
+    screenshot = {"type": "computer_screenshot", "file_id": "file_1"}
+    click = {"type": "computer_call", "call_id": "same"}
+    results = [{"type": "computer_call_output", "call_id": "same", "output": screenshot}, output("same")]
+    repaired = strict([user(), function_call("same"), click, *results], **RESPONSES)
+    kinds = {it["call_id"]: it["type"] for it in repaired if it.get("type", "").endswith("_call")}
+    outputs = [it for it in repaired if it.get("type", "").endswith("_output")]
+    assert [it["type"] for it in outputs] == [f"{kinds[it['call_id']]}_output" for it in outputs] != []

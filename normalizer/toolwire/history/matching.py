@@ -54,6 +54,9 @@ def _in_order(calls: list[Part], results: list[Part], shuffled: Container[int]) 
     # Among copies of one call, no order is wrong.
     if any(call.data != calls[0].data for call in calls) and calls[0].needs_id and calls[0].turn in shuffled:
         return []
+    asked, given = ([part.family for part in parts] for parts in (calls, results))
+    if asked != given and sorted(asked) == sorted(given):
+        return []  # Their kinds show another order.
     pairs = list(zip(calls, results, strict=True))
     fit = (
         names_agree(call, it) and (call.family == it.family or call.id == it.id != "") for call, it in pairs

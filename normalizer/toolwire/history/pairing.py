@@ -151,7 +151,7 @@ def _answer_open_calls(runs: list[list[Part]], pairing: Pairing) -> None:
                 continue
         calls = _take_latest(unanswered, len(real))
         if len(calls) > 1:
-            for call, result in match(calls, run, pairing.shuffled):
+            for call, result in match(calls, _in_their_places(len(calls), run, pairing), pairing.shuffled):
                 pairing.assign(call, result)
         elif fitting := [result for result in run if names_agree(calls[0], result)]:
             in_place = [result for result in fitting if result.exchange == calls[0].exchange]
@@ -160,8 +160,19 @@ def _answer_open_calls(runs: list[list[Part]], pairing: Pairing) -> None:
             unanswered.append(calls)
 
 
+def _in_their_places(count: int, results: list[Part], pairing: Pairing) -> list[Part]:
+    """Where one message answers all the calls, a later result can only take the place of its one stand-in."""
+    first = [it for it in results if it.index == results[0].index]
+    if len(first) != count:
+        return results
+    stand_ins, late = [it for it in first if worth(it) <= Worth.INTERIM], distinct(results[count:])
+    if pairing.history.continued or not len(stand_ins) == len(late) == 1:
+        return first
+    return [late[0] if it is stand_ins[0] else it for it in first]
+
+
 def _withdraw_guesses(parts: list[Part], pairing: Pairing) -> None:
-    """A nameless result that is out of place may as well be that of an unanswered call of the same turn."""
+    """A nameless result that is not behind its call may as well be that of an unanswered call of the same turn."""
     calls = [part for part in parts if part.kind == "call"]
     unanswered: defaultdict[int, set[str]] = defaultdict(set)
     for call in calls if len(calls) > 1 else ():
@@ -169,7 +180,11 @@ def _withdraw_guesses(parts: list[Part], pairing: Pairing) -> None:
             unanswered[call.turn].add(json_text(call.data))
     for call in calls if unanswered else ():
         result = pairing.answer.get(call)
-        if result and not result.name and is_misplaced(result, call, pairing.history):
+        if not result or result.name:
+            continue
+        if is_misplaced(result, call, pairing.history) or not (
+            result.server or result.exchange == call.exchange
+        ):
             text = json_text(call.data)
             if any(rival != text for rival in unanswered[call.turn]):
                 del pairing.answer[call], pairing.call_of[result]

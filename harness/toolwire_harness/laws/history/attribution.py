@@ -141,6 +141,7 @@ def lost_answers(facts: HistoryFacts) -> Iterator[str]:
             yield f"the real result in message {results[0].at} no longer answers its call"
     for result in before.results:
         others = [it for it in (*before.calls, *before.results) if it.id == result.id and it is not result]
+        others += [it for it in before.calls if it.goes_by_name and it.name == result.name]
         is_held = result.own_id != "" and not others and continued
         if (result.is_notice or is_held) and not any(is_same(result, it) for it in after.results):
             yield f"the result in message {result.at}, which needs no call, was lost"
