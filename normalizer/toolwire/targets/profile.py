@@ -199,7 +199,8 @@ class Target(CodecRules):
         False,
         "pattern-feature",
         "A pattern has no shorthand, named group, lazy repeat, or endless repeat of what may be empty. Outside "
-        "a class it is printable ASCII, with escapes only for operators that are not repeated.",
+        "a class it is printable ASCII, with escapes only for operators that are not repeated. Inside one, only "
+        "brackets, the backslash, tabs, line ends and codes are escaped.",
     )
     matches_json_text: bool = rule(
         False,

@@ -38,7 +38,7 @@ def respell(node: Node, context: Context) -> None:
         return
     if target.refuses_bracket_in_class:
         pattern = patterns.with_brackets_escaped(pattern)
-    if grammar_patterns.has_rules(target):
+    if patterns.refusal(pattern, target):
         with suppress(IrregularError):
             choices = parse(pattern)
             if any(map(_matches_everything, choices)):

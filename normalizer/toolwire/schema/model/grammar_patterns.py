@@ -83,6 +83,8 @@ def takes_spelling(text: str, repeat: str, target: Target) -> bool:
     """Whether the target reads this character, escape or class as a validator does."""
     if not _COMMON_SYNTAX.fullmatch(text) or target.refused_escapes & set(re.findall(r"\\.", text)):
         return False
+    if target.needs_python_patterns and "||" in text:
+        return False  # Python reserves it inside a class.
     # GBNF joins an escape to the letters before it, so that `v\.?` would repeat the `v` too.
     is_repeated_escape = bool(repeat) and text[0] == "\\"
     return not target.needs_gbnf_patterns or (bool(_GBNF_SYNTAX.fullmatch(text)) and not is_repeated_escape)
