@@ -188,6 +188,29 @@ def test_a_rule_holds_up_to_its_edge_for_both_checkers(setting):
 
 
 @pytest.mark.parametrize(
+    ("setting", "keeping", "breaking"),
+    [
+        ("needs_regular_patterns", pattern("(^a|b)(c|$)"), pattern("(a|$)c")),
+        ("needs_regular_patterns", pattern("(^a)b"), pattern("(^a)+")),
+        ("needs_gbnf_patterns", pattern("(a|b)*"), pattern("(a?|b)*")),
+        ("matches_json_text", pattern("([^a]|a)*[^/]+"), pattern("[^n]+")),
+        *(
+            ("refuses_contradictions", *(tool({"pattern": text} | it) for it in lengths))
+            for text, *lengths in (
+                ("^a{2}b?$", {"minLength": 3}, {"minLength": 4}),
+                ("a{2}|b{3}", {"maxLength": 2}, {"maxLength": 1}),
+                ("^a+$", {"minLength": 3, "maxLength": 6}, {"minLength": 3, "maxLength": 5}),
+            )
+        ),
+    ],
+)
+def test_it_is_sure_about_groups_anchors_and_lengths(setting, keeping, breaking):
+    target = toolwire.Target("bare").replace(**{setting: True})
+    assert first_fault(dumps(keeping), target) is None
+    assert first_fault(dumps(breaking), target).sure
+
+
+@pytest.mark.parametrize(
     "schema",
     [
         True,

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from itertools import accumulate, product
 from typing import Any
 
+from toolwire_harness.oracles.reference.schemas.patterns import may_miss_lengths
 from toolwire_harness.oracles.reference.schemas.walk import Breaks, doubt_if
 from toolwire_harness.spec.drafts import (
     ASSERTIONS,
@@ -203,14 +204,15 @@ def _holds_any(values: list[Any], marks: Collection[str]) -> bool:
 
 
 def refuses_contradictions(node: Node, _: bool) -> Breaks:
-    """What may contradict has to stand alone. A pattern may or may not match at the lengths beside it."""
+    """What may contradict has to stand alone."""
     if members := _values(node, "const") or node.get("enum"):
         is_alone = len((_ASSERTIONS | {"format"}) & node.keys() - {"type"}) == 1
         return not (is_alone and any(fits_type(member, node) for member in members))
-    lengths = _values(node, "minLength", "maxLength")
-    return ("format" in node and bool("pattern" in node or lengths)) or doubt_if(
-        "pattern" in node and lengths
-    )
+    has_length = bool(_values(node, "minLength", "maxLength"))
+    if "format" in node:
+        return has_length or "pattern" in node
+    lengths = node.get("minLength", 0), node.get("maxLength", math.inf)
+    return has_length and "pattern" in node and may_miss_lengths(node["pattern"], *lengths)
 
 
 # Bounds

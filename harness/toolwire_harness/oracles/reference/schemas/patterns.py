@@ -1,8 +1,9 @@
-"""The rules that one regular expression decides, token by token. What depends on a group is left in doubt."""
+"""The rules that one regular expression decides: token by token, or by trying a part of it on some text."""
 
+import json
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -11,12 +12,14 @@ from toolwire_harness.spec.patterns import LOOKAROUND, counts, escapes, matcher,
 
 _KNOWN_LETTERS = "bBdDsSwWfnrtv"
 _MOST_REPEATS = 100
+_MOST_BESIDE_LENGTH, _LONGEST_MINIMUM = 8, 16
 _REPEAT = re.compile(r"[*+?]|\{\d+(,\d*)?\}")
 _ENDLESS = re.compile(r"[*+]|\{\d+,\}")
-_CODED = r"\\x[0-7][0-9a-f]|\\u00[0-9a-f]{2}|\\[tnr]"
+_CODED = r"\\x[0-7][0-9a-f]|\\u[0-9a-cef][0-9a-f]{3}|\\[tnr]"
+_CHARACTER = rf"{_CODED}|\\[fv.()/\\+*?$^|{{}}\[\]-]|[^\\\[\]-]"
 _EVERYDAY = re.compile(
-    rf"[\w /:@,.^$é😀\"|)-]|\((?:\?:|\?<[a-z]+>)?|{_CODED}|\\[dDwWsSfv.()/\\+*?$^\[\]-]|\\[pP]\{{L[ul]?\}}"
-    rf"|\[\^?(?:\w-\w|{_CODED}|\\[dwsS\\\[\]]|[\w./@, \"])+-?\]",
+    rf"-|{_CHARACTER}|\(\?(?::|<[a-z]+>)|\\[dDwWsS]|\\[pP]\{{L[ul]?\}}"
+    rf"|\[\^?-?(?:(?:{_CHARACTER})(?:-(?:{_CHARACTER}))?|\\[dwsS])++-?\]",
     re.ASCII,
 )
 # Engines read these in different ways, or not at all.
@@ -26,6 +29,27 @@ _DISPUTED = re.compile(
 )
 _ESCAPED_IN_JSON = '"\\' + "".join(map(chr, range(32)))
 _OPERATORS = "$()*+.?[]^{|}"
+
+
+def _outline(words: list[str]) -> str:
+    """A mark for each token: `a` for a character, `*` for a repeat without an end and `?` for any other."""
+    repeats = ("*" if _ENDLESS.fullmatch(it) else "?" if _REPEAT.fullmatch(it) else it[0] for it in words)
+    return "".join(mark if mark in "*?()|^$" else "a" for mark in repeats)
+
+
+def _groups(marks: str) -> Iterator[tuple[int, int]]:
+    """Where each starts, and the place after its end."""
+    starts = []
+    for at, mark in enumerate(marks):
+        if mark == "(":
+            starts.append(at)
+        elif mark == ")" and starts:
+            yield starts.pop(), at + 1
+
+
+def _matches_whole(words: list[str], text: str) -> bool:
+    matches = matcher(f"^(?:{''.join(words)})$")
+    return bool(matches and matches(text))
 
 
 def is_malformed(pattern: str) -> bool:
@@ -84,36 +108,73 @@ def refuses_bracket_in_class(pattern: str, _: bool) -> bool:
 
 
 def needs_regular_patterns(pattern: str, _: bool) -> Breaks:
-    """In doubt are unusual tokens, a repeat of an anchor or of a repeat, and an anchor that is not at an end."""
+    """In doubt are unusual tokens, and a repeat of an anchor or of a repeat."""
     words = tokens(pattern)
     names = [word for word in words if word.startswith("(?<")]
-    if len(set(names)) < len(names) or any(map(_DISPUTED.fullmatch, words)):
+    if len(set(names)) < len(names) or any(map(_DISPUTED.fullmatch, words)) or _has_inner_anchor(words):
         return True
     unusual = (
-        before[0] in "(|^$?" or (_REPEAT.fullmatch(before) and word != "?")
+        before[0] in "(|^$" or (_REPEAT.fullmatch(before) and word != "?")
         if _REPEAT.fullmatch(word)
         else not _EVERYDAY.fullmatch(word)
         for before, word in pairwise(["(", *words])
     )
-    return doubt_if(any(unusual) or "^" in words[1:] or "$" in words[:-1])
+    return doubt_if(any(unusual) or re.search(r"[*?]{3}", _outline(words)))
+
+
+def _has_inner_anchor(words: list[str]) -> bool:
+    marks = _outline(words)
+    repeated = (marks[start:end] for start, end in _groups(marks) if marks[end:].startswith(("*", "?")))
+    mirrored = marks[::-1].translate(str.maketrans("()^$", ")($^"))
+    return any("^" in it for it in repeated) or _starts_late(marks) or _starts_late(mirrored)
+
+
+def _starts_late(marks: str) -> bool:
+    """Whether something comes before a `^`, in its own choice or in one that holds it."""
+    is_first, groups_are_first = True, [True]
+    for mark in marks:
+        if mark == "^" and not is_first:
+            return True
+        if mark == "(":
+            groups_are_first.append(is_first)
+        elif mark == ")" and len(groups_are_first) > 1:
+            groups_are_first.pop()
+        is_first = mark in "(|" and groups_are_first[-1]
+    return False
+
+
+def may_miss_lengths(pattern: str, least: float, most: float) -> Breaks:
+    """The part of `refuses_contradictions` about a pattern. With one letter for each character, it is tried."""
+    words = tokens(pattern)
+    marks = _outline(words)
+    if "(" in marks or max(counts(pattern), default=0) > _MOST_BESIDE_LENGTH or least > _LONGEST_MINIMUM:
+        return True
+    matches = matcher("".join("a" if mark == "a" else word for word, mark in zip(words, marks, strict=True)))
+    if matches is None or needs_regular_patterns(pattern, True) is not False:
+        return DOUBT
+    lengths = [
+        it for it in range(_MOST_BESIDE_LENGTH * len(words) + _LONGEST_MINIMUM + 1) if matches("a" * it)
+    ]
+    return lengths[0] > most or lengths[-1] < least or lengths[0] < least > most / 2
 
 
 def needs_anchored_patterns(pattern: str, _: bool) -> bool:
-    depth, marks = 0, ""
-    for token in tokens(pattern):
-        depth += (token[0] == "(") - (token == ")")
-        marks += token if token in ("^", "$") or (token == "|" and not depth) else "a"
-    return not re.fullmatch(r"\^a*\$", marks)
+    marks = _outline(tokens(pattern))
+    for start, end in _groups(marks):
+        marks = marks[:start] + marks[start:end].replace("|", "a") + marks[end:]
+    return not re.fullmatch(r"\^[^|^$]*\$", marks)
 
 
-def needs_gbnf_patterns(pattern: str, _: bool) -> Breaks:
-    """In doubt are an endless repeat of a group, which may be empty, and an unusual escape in a class."""
-    pairs = list(pairwise([*tokens(pattern), ""]))
+def needs_gbnf_patterns(pattern: str, _: bool) -> bool:
+    words = tokens(pattern)
+    pairs, marks = list(pairwise([*words, ""])), _outline(words)
     if any(escape[1] in "dDsSwWpP" for escape in escapes(pattern)) or any(_is_no_gbnf(*it) for it in pairs):
         return True
-    classes = (re.sub(rf"{_CODED}|\\[\[\]\\]", "", token) for token, _ in pairs if token[0] == "[")
-    is_endless = any(token == ")" and _ENDLESS.fullmatch(after) for token, after in pairs)
-    return doubt_if(is_endless or any(re.search(r"[\0-\x1f\\]", it) for it in classes))
+    classes = (re.sub(r"\\[\[\]\\tnrxu]", "", token) for token, _ in pairs if token[0] == "[")
+    endless = (words[start:end] for start, end in _groups(marks) if marks[end:].startswith("*"))
+    return any(_matches_whole(it, "") for it in endless) or any(
+        re.search(r"[\0-\x1f\\]", it) for it in classes
+    )
 
 
 def _is_no_gbnf(token: str, after: str) -> bool:
@@ -125,10 +186,17 @@ def _is_no_gbnf(token: str, after: str) -> bool:
     return token[0] != "[" and not (token.isascii() and token.isprintable())
 
 
-def matches_json_text(pattern: str, value: bool) -> Breaks:
-    """Only an endless repeat can match the several characters of an escape in place of one."""
-    is_endless = any(map(_ENDLESS.fullmatch, tokens(pattern)))
-    return refuses_escaped_characters(pattern, value) and (not is_endless or DOUBT)
+def matches_json_text(pattern: str, value: bool) -> bool:
+    """Only an endless repeat of single characters can match the several of an escape in place of one."""
+    words = tokens(pattern)
+    for found in reversed(list(re.finditer(r"(a|\(a(\|a)*\))\*", _outline(words)))):
+        repeat = [*words[found.start() : found.end() - 1], "*"]
+        matched = "".join(it for it in _ESCAPED_IN_JSON if _matches_whole(repeat, it))
+        if _matches_whole(repeat, json.dumps(matched)[1:-1]) and not refuses_lookaround(
+            "".join(repeat), True
+        ):
+            del words[found.start() : found.end()]
+    return refuses_escaped_characters("".join(words), value)
 
 
 def refuses_escaped_characters(pattern: str, _: bool) -> bool:

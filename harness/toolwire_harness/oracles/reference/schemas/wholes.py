@@ -100,5 +100,6 @@ def max_count(schema: Schema, most: int) -> Breaks:
     """It bounds both the keywords that count and the repeats in patterns."""
     sizes = [node[keyword] for keyword in COUNTS for node in schema.having(keyword)]
     sizes += [count for pattern in schema.patterns for count in counts(pattern)]
-    guesses = (sum(map(int, re.findall(r"\d{1,12}", it))) + 2 * len(it) for it in schema.patterns)
+    # The repeats inside a repeated group add up.
+    guesses = (sum(counts(it)) + 2 * len(it) for it in schema.patterns if re.search(r"\)[*+?{]", it))
     return max(sizes, default=0) > most or doubt_if(max(guesses, default=0) > most)
