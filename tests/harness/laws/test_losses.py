@@ -67,6 +67,18 @@ LOST = {
         ', "minimum": 1',
         "",
     ),
+    "a closed object on a target that takes it": (
+        {"properties": {"a": STRING}, "unevaluatedProperties": False},
+        "bedrock",
+        ', "unevaluatedProperties": false',
+        "",
+    ),
+    "a bound beside a tuple": (
+        tool({"type": "array", "prefixItems": [STRING], "items": INTEGER, "maxItems": 3}),
+        "mistral",
+        ', "maxItems": 3',
+        "",
+    ),
     "a root's undeclared name": (UNION | {"required": ["z"]}, "anthropic", '["z", "op"]', '["op"]'),
 }
 NEEDLESS = {
@@ -79,6 +91,18 @@ NEEDLESS = {
         "llama.cpp",
         ', "pattern": "^[0-9]+$"',
         "",
+    ),
+    "a pattern that only lacks an anchor": (
+        tool(STRING | {"pattern": "^a+?"}),
+        "llama.cpp",
+        ', "pattern": "^a+([^a]|a)*$"',
+        "",
+    ),
+    "members that can be dealt out": (
+        tool(STRING | {"enum": ["a", "b"]}),
+        ULTRA.replace(max_enum_members=1),
+        '"anyOf": [{"type": "string", "enum": ["a"]}, {"type": "string", "enum": ["b"]}]',
+        '"type": "string"',
     ),
     "an annotation": (tool({"title": "T"}), "moonshot", ', "title": "T"', ""),
     "a bound beside `nullable`": (

@@ -33,7 +33,7 @@ _TOO_DEEP = 120  # levels of JSON; the validators have their limits
 _MOST_VISITS = 300
 
 NO_ONE_MEANING = Abstention("the original has no one meaning")
-CUT = Abstention("a limit, or a rule on recursion or tuples, may cost nested parts")
+CUT = Abstention("a limit or a rule on recursion may cost nested parts")
 SHORT_OF_ROOM = Abstention("a limit on size may cost anything")
 
 

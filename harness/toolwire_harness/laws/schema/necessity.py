@@ -1,8 +1,11 @@
 """What `retention` asks, also of annotations such as `default`, and of a malformed schema's plain meaning."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
+from toolwire import Target
 from toolwire_harness.findings.storage import store_schema
 from toolwire_harness.jsontext import dumps
 from toolwire_harness.laws.law import Abstention, Law, Problem, Remark
@@ -11,13 +14,12 @@ from toolwire_harness.laws.schema.losses import CUT, SHORT_OF_ROOM, Losses, loss
 from toolwire_harness.laws.schema.putting_back import PuttingBack
 from toolwire_harness.laws.schema.retention import is_beyond_cuts, needless_losses
 from toolwire_harness.laws.schema.shrinking import shrink_schema
+from toolwire_harness.oracles.losses.spellings import plainer_spellings
 from toolwire_harness.oracles.losses.visits import Visit
 from toolwire_harness.spec.drafts import ANNOTATIONS, Node, asserted
-from toolwire_harness.spec.patterns import tokens
 
 # A reading hides `content*` from the validators, and descriptions are for `retention`.
 _ANNOTATIONS = sorted(word for word in ANNOTATIONS - {"description"} if not word.startswith("content"))
-_SPELLED_OUT = {r"\d": "[0-9]", r"\w": "[A-Za-z0-9_]"}
 
 
 def _check(facts: SchemaFacts) -> Iterator[Remark]:
@@ -38,11 +40,18 @@ def _check(facts: SchemaFacts) -> Iterator[Remark]:
     back = PuttingBack(losses, target)
     needless = {
         min(part): part
-        for visit, part in (*lost_annotations(losses), *_lost_patterns(losses))
-        if (not is_cut or is_beyond_cuts(visit)) and all(back.takes(visit, it, part) for it in visit.homes)
+        for visit, part in (*lost_annotations(losses), *_lost_in_any_spelling(losses, target))
+        if (not is_cut or is_beyond_cuts(visit)) and _fits(back, visit, part)
     }
     for keyword, part in needless.items():
         yield Problem(f"{keyword} lost", f"This is gone, though the target takes it: {dumps(part)[:200]}")
+
+
+def _fits(back: PuttingBack, visit: Visit, part: Node) -> bool:
+    """A union stands in place of the node, and any other part beside it."""
+    if "anyOf" in part:
+        return back.takes_alone(visit, part)
+    return all(back.takes(visit, home, part) for home in visit.homes)
 
 
 def lost_annotations(losses: Losses, keywords: Sequence[str] = _ANNOTATIONS) -> Iterator[tuple[Visit, Node]]:
@@ -55,15 +64,19 @@ def lost_annotations(losses: Losses, keywords: Sequence[str] = _ANNOTATIONS) -> 
                     yield visit, {keyword: node[keyword]}
 
 
-def _lost_patterns(losses: Losses) -> Iterator[tuple[Visit, Node]]:
-    """With their shorthands spelled out, which means the same and is all that some engines ask."""
-    for visit, part in lost_annotations(losses, ["pattern"]):
-        spelled = "".join(_SPELLED_OUT.get(token, token) for token in tokens(part["pattern"]))
-        is_plain = all(
-            it.get("type") == "string" and asserted(it) <= {"type", "pattern"} for it in visit.nodes
-        )
-        if is_plain and spelled != part["pattern"]:
-            yield visit, {"pattern": spelled}
+def _lost_in_any_spelling(losses: Losses, target: Target) -> Iterator[tuple[Visit, Node]]:
+    """A string's only constraint, said in a plainer way that means the same."""
+
+    def alone(keyword: str) -> Iterator[tuple[Visit, Any]]:
+        for visit, part in lost_annotations(losses, [keyword]):
+            if all(it.get("type") == "string" and asserted(it) <= {"type", keyword} for it in visit.nodes):
+                yield visit, part[keyword]
+
+    for visit, pattern in alone("pattern"):
+        yield from ((visit, {"pattern": it}) for it in plainer_spellings(pattern))
+    for visit, members in alone("enum"):
+        if target.needs_uniform_enums and len(members) > (target.max_enum_members or math.inf):
+            yield visit, {"anyOf": [{"type": "string", "enum": [it]} for it in members]}
 
 
 LAW = Law(

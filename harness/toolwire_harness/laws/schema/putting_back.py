@@ -15,7 +15,7 @@ from toolwire_harness.oracles.losses.leaks import Constraint, Leak
 from toolwire_harness.oracles.losses.visits import Visit, kinds_like
 from toolwire_harness.oracles.reading import read_wire
 from toolwire_harness.oracles.reference.schemas import Fault, faults, first_fault
-from toolwire_harness.spec.drafts import KEYWORDS_OF_KIND, LATEST, UNIONS, Node, kind_of, types_of
+from toolwire_harness.spec.drafts import KEYWORDS_OF_KIND, LATEST, UNIONS, Node, asserted, kind_of, types_of
 
 _OF_ONE_KIND = frozenset[str]().union(*KEYWORDS_OF_KIND.values())
 _BOUNDS = (KEYWORDS_OF_KIND["number"], ("minLength", "maxLength"), ("minItems", "maxItems"))
@@ -51,6 +51,9 @@ class PuttingBack:
 
     def takes(self, visit: Visit, home: Node, part: Node) -> bool:
         """Where the wire schema is refused for other reasons, the part is tried in a schema of its own."""
+        arrays = visit.parent.homes if visit.parent and visit.slot == "items" else ()
+        if self._target.items_cover_prefix and any("prefixItems" in it for it in arrays):
+            return False  # It would be said of the tuple's slots too.
         if any(fault.sure for fault in self._faults):
             return self.takes_alone(visit, part)
         # A rule on the root is not met by hiding a keyword in what the root refers to.
@@ -78,13 +81,11 @@ class PuttingBack:
     def _ways(self, visit: Visit, constraint: Constraint) -> Iterator[tuple[Visit, Node, Node]]:
         """Each node of the wire schema that could hold the constraint, with the keywords that it would get."""
         node, keyword, part = constraint
-        is_whole_schema = keyword in LATEST.applicators and part[keyword] is not False
+        is_whole_schema = keyword in LATEST.applicators and (
+            part[keyword] is not False or "uneval" in keyword
+        )
         # Such a keyword may rightly give way where its inside was mended, and cannot be copied without definitions.
-        if (
-            keyword.startswith("unevaluated")
-            or (is_whole_schema and self._losses.is_mended)
-            or "$ref" in dumps(part)
-        ):
+        if (is_whole_schema and self._losses.is_mended) or "$ref" in dumps(part):
             return
         if self._target.needs_plain_bounds or self._target.refuses_contradictions:
             # An engine refuses bounds for what they say together, and then neither has the better claim.
@@ -143,6 +144,9 @@ def _has_room(visit: Visit, home: Node, constraint: Constraint) -> bool:
             *home.get("properties", ())
         }
         return is_listed and not any("patternProperties" in it for it in visit.nodes)
+    if keyword.startswith("unevaluated"):
+        is_rest_kept = all(home.get(it) == node[it] for it in asserted(node) - {keyword, "type"})
+        return is_rest_kept and node is visit.nodes[0] and "$ref" not in dumps(node)
     if keyword == "items":
         return len(node.get("prefixItems", ())) == len(home.get("prefixItems", ()))
     # Two bounds become one. Of two patterns, either may be the one that has no place.

@@ -44,12 +44,10 @@ class Pressure:
 
     def on_parts(self, target: Target) -> bool:
         """Then a nested part may be cut back to its type, or put in words."""
-        has_tuple = any("prefixItems" in node and "items" in node for node in self._index.nodes)
         inlines = not target.refused_keywords.isdisjoint(("$ref", "$defs"))
         return (
             self.on_counts(target)
             or self.on_recursion(target)
-            or (has_tuple and target.items_cover_prefix)
             or (inlines and self._size.bytes > max(self._written, _MOST_INLINED))
         )
 
