@@ -35,7 +35,9 @@ def harm(given: Input, sound: str, mutated: str, comparer: Comparer) -> str | No
 def _schema_harm(given: _Json, sound: _Json, mutated: _Json, comparer: Comparer) -> Iterator[str]:
     target = toolwire.get_target(given["target"]).replace(**given["settings"] or {})
     wire = read_wire(dumps(mutated["schema"]))
-    if wire.flaw or toolwire.check(mutated["schema"], target=target):
+    # A pattern that the target takes may be beyond the validators, in the sound output too.
+    is_invalid = wire.flaw and not read_wire(dumps(sound["schema"])).flaw
+    if is_invalid or toolwire.check(mutated["schema"], target=target):
         yield "refused"
     reshaped = _without_prose(sound["schema"]) != _without_prose(mutated["schema"])
     if wire.judge and (reshaped or mutated["lossless"] > sound["lossless"]):
