@@ -14,7 +14,7 @@ class Effort:
     proof: float = 1.0
     cross_check: float = 0.02
     other_process: float = 0.1
-    second_source: float = 0.05  # arguments from hypothesis-jsonschema, where there is no proof
+    second_source: float = 0.03  # arguments from hypothesis-jsonschema, where there is no proof
     hypothesis: float = 0.04
     histories: float = 0.05
     tool_lists: float = 0.03
@@ -33,6 +33,6 @@ class Effort:
 
 
 # For a run that is after findings, where the number of schemas counts.
-SEARCHING = Effort(first_look=0.125, histories=0.6, checker_samples=2.0, resends=0.3, proof_seconds=0.2)
+SEARCHING = Effort(first_look=0.125, histories=1.2, checker_samples=2.0, resends=0.12, proof_seconds=0.2)
 # For one schema that is already under suspicion.
 THOROUGH = Effort(instances=400, cross_check=1.0, other_process=1.0, grammar_samples=1.0, second_source=0.0)

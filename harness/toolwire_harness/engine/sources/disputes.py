@@ -1,6 +1,6 @@
-"""Parameters on which `toolwire.check` and the reference checker differ.
+"""Parameters on which `toolwire.check` and the reference checker differ, and schemas whose rewrite is refused.
 
-Asking the two costs a tenth of a whole trial, so this tries many parameters and hands on only those.
+Asking the checkers costs a tenth of a whole trial, so this tries many schemas and hands on only those.
 """
 
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from toolwire_harness.generators.schemas.table import aimed_schema
 from toolwire_harness.jsontext import dumps
 from toolwire_harness.oracles.reference.schemas import first_fault
 from toolwire_harness.spec.drafts import DEFINITIONS
+from toolwire_harness.subjects.runners import cpu_limit
 from toolwire_harness.subjects.subject import Ability
 from toolwire_harness.trials.schema import SchemaTrial
 
@@ -27,9 +28,10 @@ def _inputs(plan: Plan, number: int, count: int) -> Iterator[Input]:
         target, is_whole = aim or dice.pick(targets), setting in LIMITS
         if is_whole:
             target = limited(target, schema, dice, setting)
-        for part in [schema] if is_whole else _each_parameter_alone(schema):
-            if _is_disputed(part, target):
-                yield [SchemaTrial(part, target, origin=f"seed {plan.seed}, parameter {number}.{offset}")]
+        parts = [schema] if is_whole else _each_parameter_alone(schema)
+        suspects = [it for it in parts if _is_disputed(it, target)]
+        for part in suspects or [schema] * _stays_refused(schema, target):
+            yield [SchemaTrial(part, target, origin=f"seed {plan.seed}, parameter {number}.{offset}")]
 
 
 def _each_parameter_alone(root: Any) -> Iterator[Any]:
@@ -50,6 +52,16 @@ def _is_disputed(schema: Any, target: Target) -> bool:
     except Exception:  # noqa: BLE001 - the laws report it
         return True
     return is_refused if fault is None else fault.sure and not is_refused
+
+
+def _stays_refused(schema: Any, target: Target) -> bool:
+    try:
+        with cpu_limit():
+            result = toolwire.normalize(schema, target=target)
+    except Exception:  # noqa: BLE001 - as above
+        return True
+    fault = first_fault(dumps(result.schema), target) if result.changes else None
+    return bool(fault and fault.sure)
 
 
 SOURCE = Generated(Ability.LIMITS, _inputs)

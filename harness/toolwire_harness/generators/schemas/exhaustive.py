@@ -9,7 +9,9 @@ from functools import cache
 from itertools import accumulate, combinations_with_replacement, product
 from typing import NamedTuple
 
+from toolwire_harness.generators.dice import Dice
 from toolwire_harness.generators.schemas.boundaries import boundaries, definitions_keyword, shared_definition
+from toolwire_harness.generators.schemas.parts import perhaps, tool
 from toolwire_harness.jsontext import clone
 from toolwire_harness.spec.drafts import DRAFTS, KEYWORDS_OF_KIND, LATEST, Draft, Node
 
@@ -72,6 +74,30 @@ def small_schema(index: int) -> Node:
     if "$ref" in first or "$ref" in second:
         definitions["Shared"] = shared_definition()
     return dict(clone(root | ({definitions_keyword(draft): definitions} if definitions else {})))
+
+
+def crowded(dice: Dice) -> Node:
+    """Parameters with up to four keywords about one kind of value, which pairs alone do not bring together."""
+    draft = DRAFTS[dice.pick((2020, 2020, 2020, 2020, 2019, 7, 7, 4))]
+    nodes, home = boundaries(draft), definitions_keyword(draft)
+    general = [keyword for keyword in nodes if keyword not in _KIND_OF]
+    ways = [way for name, way in WAYS.items() if draft.number >= way.since and name != "$ref"]
+
+    def node(kind: str, count: int) -> Node:
+        keywords = dice.some([it for it in nodes if _KIND_OF.get(it) == kind], count)
+        parts = (dice.pick(nodes[it]) for it in (*keywords, *dice.some(general, dice.chance(0.4))))
+        return perhaps(dice, 0.6, {"type": kind}) | {key: it for part in parts for key, it in part.items()}
+
+    def field(kind: str) -> Node:
+        if dice.chance(0.3):
+            return dice.pick(ways).combine(node(kind, dice.between(1, 2)), node(kind, 1), draft)
+        return node(kind, dice.between(2, 4))
+
+    root = tool(
+        map(field, dice.some(("object", "object", "object", "array", "array", "number", "string"), 4))
+    )
+    header = {} if draft is LATEST else {"$schema": draft.uri}
+    return header | root | ({home: {"Shared": shared_definition()}} if "$ref" in repr(root) else {})
 
 
 @cache

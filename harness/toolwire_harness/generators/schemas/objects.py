@@ -16,7 +16,7 @@ _CONDITIONS: tuple[Node, ...] = (
     *({"unevaluatedProperties": False}, {"patternProperties": {"^x": {}}, "additionalProperties": False}),
 )
 _RESTS = ("additionalProperties", "unevaluatedProperties")
-_CONDITIONALS = (["if", "then"], ["if", "then", "else"], ["if", "else"], ["not"])
+_CONDITIONALS = (["if", "then"], ["if", "then", "else"], ["if", "else"], ["if"], ["not"])
 _NO_VARIANTS: tuple[Any, ...] = (True, {}, {"type": "object"}, False, {"type": "null"}, {"required": ["a"]})
 _BARE_VARIANTS: tuple[list[Any], ...] = (
     [{"required": ["a", "b"]}, {"required": ["a", "c"]}],

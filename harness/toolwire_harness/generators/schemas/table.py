@@ -4,17 +4,20 @@ The grammar can write any schema, but seldom brings together all that a given ru
 built for some rules. They accept some arguments and reject others, and cost little to judge.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from toolwire import Target
 from toolwire_harness.generators.dice import Dice
 from toolwire_harness.generators.schemas import damage, merges, objects, patterns, references, sizes, values
-from toolwire_harness.generators.schemas.exhaustive import small_schema, small_schema_count
+from toolwire_harness.generators.schemas.boundaries import definitions_keyword
+from toolwire_harness.generators.schemas.exhaustive import crowded, small_schema, small_schema_count
 from toolwire_harness.generators.schemas.grammar import free_schema
 from toolwire_harness.generators.schemas.limits import LIMITS
 from toolwire_harness.jsontext import clone
-from toolwire_harness.spec.drafts import Node
+from toolwire_harness.spec.drafts import Node, draft_of
+from toolwire_harness.spec.index import Index
 
 _MERGING = "refuses_type_beside_union needs_lone_unions"
 _KEYWORDS = "allowed_keywords refused_keywords"
@@ -25,22 +28,27 @@ _VALID: tuple[tuple[Callable[[Dice], Node], str], ...] = (
     (free_schema, "needs_types refuses_boolean_schemas required_needs_properties"),
     (free_schema, f"{_MERGING} {_KEYWORDS}"),
     (lambda dice: small_schema(dice.between(0, small_schema_count() - 1)), ""),
+    (crowded, ""),
+    (crowded, "needs_declared_required items_cover_prefix needs_plain_refs closes_by_default"),
+    (crowded, f"{_MERGING} {_KEYWORDS}"),
     *[(sizes.large, "")] * 2,
     (patterns.patterned, "needs_regular_patterns needs_anchored_patterns needs_gbnf_patterns"),
     (patterns.patterned, "needs_strict_patterns needs_python_patterns refuses_lookaround"),
     (patterns.measured, "refuses_contradictions max_count"),
     (values.bounded, "needs_plain_bounds needs_ordered_bounds allowed_keywords"),
-    (values.listed, "needs_array_items items_cover_prefix allowed_keywords closes_by_default"),
+    (values.listed, "needs_array_items allowed_keywords closes_by_default"),
+    (values.listed, "items_cover_prefix needs_plain_bounds"),
     (values.typed, "needs_types refuses_empty_enums needs_bare_unions"),
     (values.enumerated, "needs_types needs_uniform_enums needs_scalar_enums"),
     (values.enumerated, ""),
-    (values.peculiar, "needs_regular_patterns needs_plain_refs"),
+    (values.peculiar, "needs_regular_patterns needs_plain_refs refused_data_keys needs_typed_map_values"),
+    (values.peculiar, "max_lone_bound refused_formats refused_member_characters open_name_pattern"),
     (merges.merged, _MERGING),
     (merges.merged_at_root, f"root_refuses {_MERGING}"),
     (merges.reversing, f"{_KEYWORDS} needs_lone_unions refuses_lookaround"),
     *[(objects.variants, f"root_refuses {_MERGING}")] * 2,
     (objects.extended, f"{_KEYWORDS} {_MERGING} open_name_pattern"),
-    (objects.rivals, "closes_by_default"),
+    *[(objects.rivals, "closes_by_default")] * 2,
     (objects.oddly_named, "reserved_property_names top_level_name_pattern refuses_braces_in_names"),
     (references.addressed, "needs_plain_refs needs_tagged_definitions root_refuses"),
     (references.shared, f"refuses_shared_keywords {_MERGING}"),
@@ -94,4 +102,22 @@ def _built(build: Callable[[Dice], Any], dice: Dice) -> Any:
         # Where the definitions are malformed, the reference dangles.
         if fields["p"] is reference and isinstance(schema.setdefault("$defs", {}), dict):
             schema["$defs"]["P"] = field
+    if isinstance(schema, dict) and dice.chance(0.2):
+        _replace_a_part(schema, dice)
     return schema
+
+
+def _replace_a_part(schema: Node, dice: Dice) -> None:
+    """Wherever a subschema may stand, so may a boolean or a reference. Each keyword is chosen equally often."""
+    index = Index(schema, draft := draft_of(schema))
+    found = (slot for node in dice.some(index.nodes, 30) for slot in draft.slots(node))
+    slots = {keyword: (holder, key) for keyword, holder, key in found if isinstance(holder[key], dict)}
+    # A part that moves would leave pointers into it dangling, or come under another base.
+    if not slots or re.search(r"'\$?id'|'#/(?!\$defs/\w+'|definitions/\w+')", repr(schema)):
+        return
+    holder, key = dice.pick(list(slots.values()))
+    if draft.number > 4 and dice.chance(0.4):
+        holder[key] = dice.chance(0.4)
+    elif isinstance(table := schema.setdefault(home := definitions_keyword(draft), {}), dict):
+        name = f"Part{len(table)}"
+        table[name], holder[key] = holder[key], {"$ref": f"#/{home}/{name}"}

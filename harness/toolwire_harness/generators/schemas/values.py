@@ -119,7 +119,7 @@ def peculiar(dice: Dice) -> Node:
     data = {dice.pick(("default", "const", "x-meta", "x/y")): dice.pick(pools.SCHEMA_LOOKALIKES)}
     definitions = Definitions()
     data |= perhaps(dice, 0.5, {"type": "object"})
-    fields = dice.some(_PECULIAR, dice.between(1, 3))
+    fields = dice.some(_PECULIAR, dice.between(2, 5))
     if dice.chance(0.2):
         union = {"anyOf": [{"type": "string", "description": "One."}, {"type": "null"}]}
         fields.append(definitions.refer(union) | {"description": "Both."})
