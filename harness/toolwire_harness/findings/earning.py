@@ -24,7 +24,9 @@ class Asked:
     validator: bool = False
 
 
-def shortfalls(asked: Asked, counts: Counter[str], verdicts: Verdicts, *, finished: bool) -> Iterator[str]:
+def shortfalls(
+    asked: Asked, counts: Counter[str], verdicts: Verdicts, idle_targets: list[str], *, finished: bool
+) -> Iterator[str]:
     """Why a run has not passed even if it found nothing, the plainest reason first."""
     if not finished:
         yield "the run did not finish"
@@ -40,6 +42,11 @@ def shortfalls(asked: Asked, counts: Counter[str], verdicts: Verdicts, *, finish
     if asked.validator:
         yield from _too_silent("the validator", counts["validator_answers"], counts["validator_silent"])
     yield from untested(counts)
+    if any(kind == "schemas" for _, kind in asked.subjects):
+        yield from (
+            f"the target {it} was not exercised: the subject converted no schema for it"
+            for it in idle_targets
+        )
 
 
 def untested(counts: Counter[str]) -> Iterator[str]:

@@ -115,7 +115,8 @@ class Report:
     @property
     def inconclusive(self) -> str | None:
         """Why a run without findings has not passed, if it has not."""
-        reasons = shortfalls(self.asked, self.counts, self.verdicts, finished=not self.interrupted)
+        idle = [target for target, score in self.scorecard.items() if not score.schemas]
+        reasons = shortfalls(self.asked, self.counts, self.verdicts, idle, finished=not self.interrupted)
         return None if self.findings else next(reasons, None)
 
     @property

@@ -1,4 +1,4 @@
-"""JUnit XML: a failing case for each finding, and a passing one for each target without any."""
+"""JUnit XML: a failing case for each finding, and a passing one for each target that was tried and has none."""
 
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,8 @@ def write_junit(report: dict[str, Any], path: str | Path) -> None:
         SubElement(properties, "property", name=text(name), value=text(value))
 
     failing = {finding.get("target") for finding in report["findings"]}
-    for target in report.get("scorecard", {}):
-        if target not in failing:
+    for target, score in report.get("scorecard", {}).items():
+        if target not in failing and score.get("schemas") != 0:
             _case(suite, target, "no finding")
     for finding in report["findings"]:
         failure = SubElement(_case(suite, finding.get("target"), headline(finding)), "failure")

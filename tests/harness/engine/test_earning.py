@@ -72,6 +72,22 @@ def test_a_subject_that_declines_nearly_everything_does_not_pass():
     assert report.inconclusive == "the subject was not exercised: the subject declined"
 
 
+def test_a_target_for_which_nothing_was_converted_does_not_pass(tmp_path):
+    report = outcome(IDENTITY).report
+    report.score("gemini")
+    assert report.inconclusive.startswith("the target gemini was not exercised")
+    write_junit(report.to_json(), tmp_path / "report")
+    assert "toolwire.gemini" not in (tmp_path / "report").read_text()
+
+
+@pytest.mark.parametrize(("allowed", "laws"), [((), ["necessity"]), (("lost-constraints",), [])])
+def test_necessity_alone_also_asks_what_retention_does(allowed, laws):
+    bounded = SchemaTrial({"type": "object", "properties": {"a": {"type": "integer", "maximum": 3}}}, TARGET)
+    stripping = in_process(lambda schema: schema | {"properties": {"a": {"type": "integer"}}})
+    part = outcome(stripping, [[bounded]], laws=("necessity",), allowed=allowed)
+    assert [failure.law for failure in part.failures] == laws
+
+
 def test_a_law_that_cannot_bind_the_subject_does_not_pass(tmp_path):
     report = outcome(IDENTITY, laws=("honesty", "widening")).report
     assert report.inconclusive.startswith("the law honesty was not exercised")

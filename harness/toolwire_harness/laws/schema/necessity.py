@@ -12,7 +12,7 @@ from toolwire_harness.laws.law import Abstention, Law, Problem, Remark
 from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.losses import CUT, SHORT_OF_ROOM, Losses, losses_of
 from toolwire_harness.laws.schema.putting_back import PuttingBack
-from toolwire_harness.laws.schema.retention import is_beyond_cuts, needless_losses
+from toolwire_harness.laws.schema.retention import is_beyond_cuts, needless_losses, unallowed
 from toolwire_harness.laws.schema.shrinking import shrink_schema
 from toolwire_harness.oracles.losses.spellings import plainer_spellings
 from toolwire_harness.oracles.losses.visits import Visit
@@ -32,8 +32,9 @@ def _check(facts: SchemaFacts) -> Iterator[Remark]:
     if losses.pressure.on_bytes(target):
         yield SHORT_OF_ROOM
         return
-    if losses.is_mended:
-        yield from needless_losses(facts, losses)
+    asked = facts.bench.subject.terms.laws
+    if losses.is_mended or (asked and "retention" not in asked):  # Else that law reports them.
+        yield from unallowed(facts, needless_losses(facts, losses))
     is_cut = losses.pressure.on_parts(target)
     if is_cut:
         yield CUT

@@ -35,14 +35,14 @@ def _check(facts: SchemaFacts) -> Iterator[Remark]:
     if isinstance(losses, Abstention):
         yield losses
     elif old:
-        yield from _unallowed(facts, _lost_since(old, losses))
+        yield from unallowed(facts, _lost_since(old, losses))
     elif losses.is_mended:
         yield NO_ONE_MEANING
     else:
-        yield from _unallowed(facts, needless_losses(facts, losses))
+        yield from unallowed(facts, needless_losses(facts, losses))
 
 
-def _unallowed(facts: SchemaFacts, remarks: Iterator[Remark]) -> Iterator[Remark]:
+def unallowed(facts: SchemaFacts, remarks: Iterator[Remark]) -> Iterator[Remark]:
     """One problem for each cause."""
     allowed, seen = facts.bench.subject.terms.allowed, set()
     for remark in remarks:
