@@ -153,6 +153,11 @@ def never_strict(messages, strict=False, **options):
     return toolwire.repair_history(messages, **options)
 
 
+def only_strict(messages, **options):
+    result = toolwire.repair_history(messages, **options)
+    return result if options.get("strict") else replace(result, messages=list(messages), changes=())
+
+
 def always_strict(messages, strict=False, **options):
     return toolwire.repair_history(messages, strict=True, **options)
 
@@ -207,6 +212,7 @@ PLANTED = {
         afterwards(lambda messages, _: messages.extend([user(), user()])),
     ),
     "never strict": ("validity", Repairer(repair=never_strict)),
+    "moves nothing unless strict": ("validity", Repairer(repair=only_strict)),
     "ignores the target": ("validity", ignoring("target")),
     "crashes": ("validity", Repairer(repair=lambda messages, **options: messages[99])),
     "always strict": ("preservation", Repairer(repair=always_strict)),

@@ -1,4 +1,6 @@
-"""A strict repair breaks none of the target's rules, and `check_history` agrees with the reference checker."""
+"""A strict repair breaks none of the target's rules, a normal one moves what is plainly displaced, and
+`check_history` agrees with the reference checker.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,8 +23,22 @@ def _check(facts: HistoryFacts) -> Iterator[str | Abstention]:
         elif complaint:
             yield f"{oracle.name} refuses the strict repair: {complaint}"
     if facts.is_own:
+        if _is_unmistakable(facts.before, facts.trial.format):
+            left = (item for code, item in facts.faults(facts.moved) if code == "displaced-result")
+            yield from (f"a normal repair leaves displaced-result (/{item.at})" for item in left)
         for history in dict.fromkeys((facts.before, facts.after)):
             yield from _disagreements(facts, history)
+
+
+def _is_unmistakable(history: Outline, format: str) -> bool:
+    """Whether ids alone tie the results to their calls, and no reply may be one that was stored in pieces."""
+    names = {call.id: call.name for call in history.calls}
+    is_tied = all(it.name in ("", names.get(it.id)) for it in history.results)
+    are_unique = all(
+        len({it.id for it in kind} - {""}) == len(kind) for kind in (history.calls, history.results)
+    )
+    goes_on = any(history.roles[call.at + 1 : call.at + 2] == ["assistant"] for call in history.calls)
+    return is_tied and are_unique and format != "gemini" and not (format == "anthropic" and goes_on)
 
 
 def _disagreements(facts: HistoryFacts, history: Outline) -> Iterator[str]:
