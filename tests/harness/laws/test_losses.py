@@ -79,6 +79,13 @@ LOST = {
         ', "maxItems": 3',
         "",
     ),
+    "a tuple": (tool({"items": [STRING]}), "gemini", '{"prefixItems": [{"type": "string"}]}', "{}"),
+    "a nested parameter that is not too deep": (
+        obj(a=obj(b=obj(c=STRING)), x=obj(y=INTEGER)),
+        ULTRA.replace(max_depth=2),
+        '"y": {"type": "integer"}',
+        "",
+    ),
     "a root's undeclared name": (UNION | {"required": ["z"]}, "anthropic", '["z", "op"]', '["op"]'),
 }
 NEEDLESS = {

@@ -116,7 +116,13 @@ def abort(messages: list[Json], author: Author) -> None:
             result.container.insert(result.position() + author.rng.randint(0, 1), stand_in)
         else:
             result.container[result.position()] = stand_in
-            _put(messages, result.at + author.rng.choice((-1, 1, 2, 3, 4)), result.value, author)
+            ahead = [it.at for it in items(messages, "call") if it.id == result.id][:1] * 2
+            _put(
+                messages,
+                author.rng.choice((*ahead, *range(result.at + 1, result.at + 5))),
+                result.value,
+                author,
+            )
 
 
 def retry(messages: list[Json], author: Author) -> None:

@@ -1,5 +1,6 @@
 """Ways in which real schemas are malformed."""
 
+from string import ascii_lowercase
 from typing import Any
 
 from toolwire_harness.generators import pools
@@ -56,14 +57,14 @@ _NULLABLE: tuple[Node, ...] = (
 def slipped_fields(dice: Dice) -> Node:
     """They stand apart from worse faults, since one of those would leave the whole schema without a meaning."""
     nullable = [node | {"nullable": not dice.chance(0.1)} for node in dice.some(_NULLABLE, 2)]
-    slips = dice.some(_SLIPS, dice.pick((0, 2, 4, 6, 6))) + nullable
-    return {"type": "object", "properties": dict(zip(pools.NAMES, slips, strict=False))}
+    slips = dice.some(_SLIPS, dice.pick((0, 4, 10, 10, 10))) + nullable
+    return {"type": "object", "properties": dict(zip(ascii_lowercase, slips, strict=False))}
 
 
 def faulty_fields(dice: Dice) -> Node:
     """A plain tool in which each parameter has one malformed keyword, of a kind that applies to it."""
     fields = {}
-    for name, (keyword, value) in zip(pools.NAMES, dice.some(_FAULTS, dice.between(3, 8)), strict=False):
+    for name, (keyword, value) in zip(ascii_lowercase, dice.some(_FAULTS, dice.between(4, 16)), strict=False):
         kind = _KIND_OF.get(keyword, "string")
         rest = {"object": "additionalProperties", "array": "items"}.get(kind)
         fields[name] = (

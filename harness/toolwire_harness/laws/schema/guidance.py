@@ -36,7 +36,7 @@ _SIGNS = {
     "oneOf": r"exactly one|must match|\bor\b",
     "propertyNames": r"names",
     **dict.fromkeys(("additionalProperties", "unevaluatedProperties"), r"no other|no fields|variants"),
-    **dict.fromkeys(("items", "unevaluatedItems"), r"no other|at most"),
+    **dict.fromkeys(("items", "unevaluatedItems"), r"no other|no value|at most"),
 }
 
 

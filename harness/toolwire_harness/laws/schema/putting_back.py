@@ -96,22 +96,8 @@ class PuttingBack:
         if keyword == "additionalProperties" and self._target.closes_by_default:
             return
         is_branch = any(union in it for it in visit.nodes for union in UNIONS if it is not node)
-        if (
-            not visit.homes
-            and visit.parent
-            and visit.slot in ("items", "additionalProperties")
-            and not is_branch
-        ):
-            stub = {"type": node.get("type", kind_of(visit.value))} | part
-            rivals = {"prefixItems", "patternProperties", visit.slot}
-            if "type" in node and all(
-                rivals.isdisjoint(it.keys() - {visit.slot}) for it in visit.parent.nodes
-            ):
-                homes = (
-                    it for it in visit.parent.homes if rivals.isdisjoint(it) and not it.get("properties")
-                )
-                if not any(it.get("properties") for it in visit.parent.nodes):
-                    yield from ((visit.parent, home, {visit.slot: stub}) for home in homes)
+        if not visit.homes and visit.parent and not is_branch and "type" in node:
+            yield from _in_lost_slot(visit, visit.parent, {"type": node["type"]} | part)
         for home in _innermost(visit.homes):
             # What one branch says of every value binds only the values of its own type.
             if (
@@ -127,6 +113,17 @@ class PuttingBack:
                     yield visit, home, {keyword: [*home.get(keyword, ()), name]}
             elif _has_room(visit, home, constraint):
                 yield visit, home, part
+
+
+def _in_lost_slot(visit: Visit, parent: Visit, stub: Node) -> Iterator[tuple[Visit, Node, Node]]:
+    """The keyword that leads to the value is put back too, where no other keyword decides what it covers."""
+    if visit.slot == "prefixItems" and visit.path[-1] == 0:
+        homes = (it for it in _innermost(parent.homes) if "prefixItems" not in it)
+        yield from ((parent, home, {visit.slot: [stub]}) for home in homes)
+    elif visit.slot in ("items", "additionalProperties"):
+        nodes = parent.nodes + parent.homes
+        if not any(it.get("properties") or it.keys() & {"prefixItems", "patternProperties"} for it in nodes):
+            yield from ((parent, home, {visit.slot: stub}) for home in parent.homes if visit.slot not in home)
 
 
 def _innermost(homes: list[Node]) -> list[Node]:

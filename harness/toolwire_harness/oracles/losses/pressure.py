@@ -32,6 +32,7 @@ class Pressure:
         self._sizes: dict[int, _Size | None] = {}
         self.is_recursive = False
         self._size = self._size_of(index.root)
+        self._rounds = 2 * len(index.links) + 1 if self.is_recursive else 1
         self._merges = any(map(_merges, index.nodes))
         widths = sorted(len(node[union]) for node in index.nodes for union in UNIONS if union in node)
         self._copies = widths[-1] * [1, *widths][-2] if widths and self._merges else 1
@@ -53,13 +54,17 @@ class Pressure:
 
     def on_counts(self, target: Target) -> bool:
         """Then a reference or an object may be cut back to its type, and a property may be left out."""
-        size, rounds = self._size, 2 * len(self._index.links) + 1 if self.is_recursive else 1
+        depth = (self._size.depth + bool(self._required)) * self._rounds
+        return _exceeds(depth, target.max_depth) or self.on_totals(target)
+
+    def on_totals(self, target: Target) -> bool:
+        """The limits under which one part may go to make room for another."""
+        size, rounds = self._size, self._rounds
         properties = (size.properties + self._required) * self._copies * rounds
         return (
             _exceeds(properties, target.max_properties)
             or _exceeds(properties, target.max_optional_properties)
             or _exceeds(self._name_characters, target.max_open_prefixes)
-            or _exceeds((size.depth + bool(self._required)) * rounds, target.max_depth)
             or _exceeds((size.levels + 1) * rounds, target.max_nesting)
             or _exceeds(size.nodes * self._copies * rounds * 8 * len(self._index.links), target.max_paths)
         )

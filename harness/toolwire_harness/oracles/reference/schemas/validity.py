@@ -55,6 +55,9 @@ def flaws(schema: Schema, knows_nullable: bool) -> Iterator[str]:
 def doubts(schema: Schema) -> Iterator[str]:
     """What only some validators mind, in a schema without flaws."""
     yield from (f"{it!r} may not be a regular expression" for it in schema.patterns if matcher(it) is None)
+    for node in schema.having("additionalItems"):
+        if isinstance(node["additionalItems"], dict):
+            yield "the rules may hold inside `additionalItems`, which 2020-12 ignores"
     for node in schema.having("$ref"):
         if not _URI_CHARACTERS.fullmatch(node["$ref"]):
             yield f"$ref {node['$ref']!r} is no URI"
