@@ -151,12 +151,12 @@ def test_an_earlier_result_out_of_place_does_not_replace_the_last():
     assert strict(history, **ANTHROPIC) == [user(), assistant([tool_use("a")]), last]
 
 
-@pytest.mark.parametrize("aborted", [0, 1])
+@pytest.mark.parametrize("aborted", [[0], [1], [0, 1]])
 def test_a_late_result_takes_the_place_of_its_stand_in(aborted):
     asked = assistant([tool_use("same") | {"input": {"n": n}} for n in (0, 1)])
     true = ["first", "second"]
-    given = [tool_result("same", "Tool execution was aborted." if n == aborted else true[n]) for n in (0, 1)]
-    messages = [user(), asked, user(given), user([tool_result("same", true[aborted])])]
+    given = [tool_result("same", "Tool execution was aborted." if n in aborted else true[n]) for n in (0, 1)]
+    messages = [user(), asked, user(given), user([tool_result("same", true[n]) for n in aborted])]
     _, asked, answered, *_ = strict(messages, **ANTHROPIC)
     told = {block.get("tool_use_id"): block.get("content") for block in answered["content"]}
     assert [told[call["id"]] for call in asked["content"]] == true

@@ -23,7 +23,7 @@ def _heir(dropped: Part, messages: list[Message]) -> Part | None:
     earlier = [message for message in messages if message.index <= dropped.index]
     for message in [*reversed(earlier), *messages[len(earlier) :]]:
         if isinstance(message.content, str) and not message.is_item and not message.parts:
-            if message.is_empty:
+            if not message.content.strip():
                 continue
             message.split_into_blocks()
         # Thinking takes no mark.

@@ -161,14 +161,15 @@ def _answer_open_calls(runs: list[list[Part]], pairing: Pairing) -> None:
 
 
 def _in_their_places(count: int, results: list[Part], pairing: Pairing) -> list[Part]:
-    """Where one message answers all the calls, a later result can only take the place of its one stand-in."""
+    """Where one message answers all the calls, later results can only take the places of its stand-ins."""
     first = [it for it in results if it.index == results[0].index]
     if len(first) != count:
         return results
     stand_ins, late = [it for it in first if worth(it) <= Worth.INTERIM], distinct(results[count:])
-    if pairing.history.continued or not len(stand_ins) == len(late) == 1:
+    # In a continued history, a later result may answer a call that the provider holds.
+    if pairing.history.continued or len(stand_ins) != len(late):
         return first
-    return [late[0] if it is stand_ins[0] else it for it in first]
+    return [late.pop(0) if it in stand_ins else it for it in first]
 
 
 def _withdraw_guesses(parts: list[Part], pairing: Pairing) -> None:
@@ -182,9 +183,8 @@ def _withdraw_guesses(parts: list[Part], pairing: Pairing) -> None:
         result = pairing.answer.get(call)
         if not result or result.name:
             continue
-        if is_misplaced(result, call, pairing.history) or not (
-            result.server or result.exchange == call.exchange
-        ):
+        is_apart = not result.server and result.exchange != call.exchange
+        if is_apart or is_misplaced(result, call, pairing.history):
             text = json_text(call.data)
             if any(rival != text for rival in unanswered[call.turn]):
                 del pairing.answer[call], pairing.call_of[result]

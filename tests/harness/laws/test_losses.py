@@ -79,7 +79,7 @@ LOST = {
         ', "maxItems": 3',
         "",
     ),
-    "a tuple": (tool({"items": [STRING]}), "gemini", '{"prefixItems": [{"type": "string"}]}', "{}"),
+    "a tuple": (tool({"prefixItems": [STRING]}), "gemini", '{"prefixItems": [{"type": "string"}]}', "{}"),
     "a nested parameter that is not too deep": (
         obj(a=obj(b=obj(c=STRING)), x=obj(y=INTEGER)),
         ULTRA.replace(max_depth=2),

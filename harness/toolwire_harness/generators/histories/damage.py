@@ -117,12 +117,8 @@ def abort(messages: list[Json], author: Author) -> None:
         else:
             result.container[result.position()] = stand_in
             ahead = [it.at for it in items(messages, "call") if it.id == result.id][:1] * 2
-            _put(
-                messages,
-                author.rng.choice((*ahead, *range(result.at + 1, result.at + 5))),
-                result.value,
-                author,
-            )
+            at = author.rng.choice((*ahead, *range(result.at + 1, result.at + 5)))
+            _put(messages, at, result.value, author)
 
 
 def retry(messages: list[Json], author: Author) -> None:

@@ -36,7 +36,7 @@ def _check(facts: HistoryFacts) -> Iterator[str]:
         yield from gateway.resend_losses(facts)
     for repair in facts.repairs if facts.marks else ():
         # Two marks that come to stand on one block are one.
-        least = 1 if facts.outline(repair.messages).of("text", "call", "result") else 0
+        least = any(not it.is_blank for it in facts.outline(repair.messages).of("text", "call", "result"))
         if not least <= repr(repair.messages).count(repr(CACHE_MARK)) <= facts.marks:
             yield "a cache mark was lost or added"
     remaining = "\n".join(strings(after.messages)) if facts.trial.must_keep else ""
