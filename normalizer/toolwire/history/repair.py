@@ -83,6 +83,7 @@ def _repair_strictly(history: History, pairing: Pairing, remedy: Remedy, log: Ch
     exchanges.order_results(history, pairing.call_of | arrivals, arrivals)
     orphans = [part for part in dropped if part.kind == "result" and part not in pairing.call_of]
     structure.report_orphans(history, orphans)
+    placed = set(history.messages)
     cure_content(history, remedy, log)
     structure.mend_content(history, original, log)
     structure.mend_item_ids(history, log)
@@ -94,4 +95,4 @@ def _repair_strictly(history: History, pairing: Pairing, remedy: Remedy, log: Ch
     structure.mend_role_order(history, log)
     structure.prompt_calls(history, log)
     exchanges.close_server_calls(history, pairing, log)
-    keep_marks(history, marked, log)
+    keep_marks(history, placed, marked, log)
