@@ -51,9 +51,8 @@ class PuttingBack:
 
     def takes(self, visit: Visit, home: Node, part: Node) -> bool:
         """Where the wire schema is refused for other reasons, the part is tried in a schema of its own."""
-        arrays = visit.parent.homes if visit.parent and visit.slot == "items" else ()
-        if self._target.items_cover_prefix and any("prefixItems" in it for it in arrays):
-            return False  # It would be said of the tuple's slots too.
+        if self._would_cover_tuple(visit):
+            return False
         if any(fault.sure for fault in self._faults):
             return self.takes_alone(visit, part)
         # A rule on the root is not met by hiding a keyword in what the root refers to.
@@ -72,7 +71,11 @@ class PuttingBack:
         elif isinstance(visit.value, list):
             alone.setdefault("items", _ANY_FIELD)
         schema = {"type": "object", "properties": {"a": alone}} if visit.path else alone
-        return first_fault(dumps(schema), self._target) is None
+        return not self._would_cover_tuple(visit) and first_fault(dumps(schema), self._target) is None
+
+    def _would_cover_tuple(self, visit: Visit) -> bool:
+        arrays = visit.parent.homes if visit.parent and visit.slot == "items" else ()
+        return self._target.items_cover_prefix and any("prefixItems" in it for it in arrays)
 
     @cached_property
     def _faults(self) -> Counter[Fault]:
