@@ -10,7 +10,7 @@ from toolwire.schema.fit import fit
 from toolwire.schema.lower.ration import ration
 from toolwire.schema.lower.walk import lower
 from toolwire.schema.model.document import Log
-from toolwire.schema.read.intent import may_be_closed_by_a_client
+from toolwire.schema.read.intent import may_be_closed_by_a_client, reopen_root
 from toolwire.schema.read.reader import read
 from toolwire.targets import Target, get_target
 
@@ -56,6 +56,8 @@ def normalize(
         return Result(plain)
     document.keeps_fields = keep_fields or profile.closes_by_default
     document = lower(ration(document, profile, log), profile, log, assume_types)
+    if keep_fields:
+        reopen_root(document, log)  # A closed part may have been merged into it.
     final = fit(document, profile, log)
     guidance = "\n\n".join(final.document.guidance)
     return Result(final.wire, guidance, tuple(final.log.changes), tuple(final.violations))
