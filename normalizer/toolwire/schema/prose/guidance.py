@@ -37,7 +37,7 @@ def variants(root: Node, branches: Sequence[Node], exactly_one: bool, definition
     own = root.get("properties", {})
     shared = own.keys() & {name for branch in branches for name in branch.get("properties", ())}
     said_by_root = {name: describe(own[name], definitions, _PART_LENGTH) for name in shared}
-
+    undescribed = {name for name in shared if not described_as(own[name], definitions)}
     varying = _varying_fields(branches, definitions) - own.keys()
 
     def lines(with_fields: bool, with_prose: bool) -> Iterator[str]:
@@ -45,6 +45,7 @@ def variants(root: Node, branches: Sequence[Node], exactly_one: bool, definition
             parts = [*_names(branch, telling)]
             parts += _own_schemas(branch, varying - telling.keys(), definitions) if with_fields else ()
             parts += _conditions(said_by_root, branch, telling, definitions)
+            parts += _own_descriptions(branch, undescribed, definitions) if with_prose else ()
             prose = clip(described_as(branch, {}), _PART_LENGTH).rstrip(".") if with_prose else ""
             yield f"({number}) {'; '.join(parts) or 'no fields'}{' — ' * bool(prose)}{prose}."
 
@@ -74,6 +75,12 @@ def _own_schemas(branch: Node, names: set[str], definitions: Definitions) -> Ite
     for name, field in branch.get("properties", {}).items():
         if name in names and field is not False:
             yield f"{shown_name(name)} is {describe(field, definitions, _PART_LENGTH)}"
+
+
+def _own_descriptions(branch: Node, names: set[str], definitions: Definitions) -> Iterator[str]:
+    for name, field in branch.get("properties", {}).items():
+        if name in names and (prose := described_as(field, definitions)):
+            yield f"about {shown_name(name)} ({clip(prose, _PART_LENGTH)})"
 
 
 def _telling_constants(branches: Sequence[Node], definitions: Definitions) -> list[dict[str, str]]:
