@@ -127,11 +127,12 @@ def _is_said(losses: Losses, leak: Leak, broken: list[Constraint]) -> bool:
     return not visit.path and "oneOf" in keywords and is_cancelled(losses.original.index)
 
 
-def _stands_for_other_names(visit: Visit | None) -> bool:
+def _stands_for_other_names(visit: Visit) -> bool:
     """Whether the wire schema still has the `additionalProperties` that led here, and only declares the name."""
-    while visit and not (visit.slot == "additionalProperties" and not visit.homes):
+    while visit.parent and not visit.parent.homes:
         visit = visit.parent
-    homes = visit.parent.homes if visit and visit.parent else ()
+    is_declared = visit.slot == "additionalProperties" and not visit.homes
+    homes = visit.parent.homes if is_declared and visit.parent else ()
     return any(isinstance(home.get("additionalProperties"), dict) for home in homes)
 
 
