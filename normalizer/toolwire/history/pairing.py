@@ -169,7 +169,8 @@ def _in_their_places(count: int, results: list[Part], pairing: Pairing) -> list[
     # In a continued history, a later result may answer a call that the provider holds.
     if pairing.history.continued or len(stand_ins) != len(late):
         return first
-    return [late.pop(0) if it in stand_ins else it for it in first]
+    replacing = dict(zip(stand_ins, late, strict=True))
+    return [replacing.get(it, it) for it in first]
 
 
 def _withdraw_guesses(parts: list[Part], pairing: Pairing) -> None:

@@ -30,7 +30,9 @@ def _inputs(plan: Plan, number: int, count: int) -> Iterator[Input]:
             target = limited(target, schema, dice, setting)
         parts = [schema] if is_whole else _each_parameter_alone(schema)
         suspects = [it for it in parts if _is_disputed(it, target)]
-        for part in suspects or [schema] * _stays_refused(schema, target):
+        if not suspects and _stays_refused(schema, target):
+            suspects = [schema]
+        for part in suspects:
             yield [SchemaTrial(part, target, origin=f"seed {plan.seed}, parameter {number}.{offset}")]
 
 

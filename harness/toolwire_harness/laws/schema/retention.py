@@ -63,14 +63,14 @@ def needless_losses(facts: SchemaFacts, losses: Losses) -> Iterator[Remark]:
         yield CUT
     back = PuttingBack(losses, target)
     # Without references, whether a parameter is too deep depends on its own place alone.
-    has_rivals = pressure.on_totals(target) or bool(losses.original.index.links)
+    has_rivals = is_cut and (pressure.on_totals(target) or bool(losses.original.index.links))
 
     def is_owed(visit: Visit) -> bool:
         return not is_cut or is_beyond_cuts(visit)
 
     def has_parameter(visit: Visit) -> bool:
         is_said = not visit.binding and losses.words.names(str(visit.path[-1]))
-        is_only_cut = is_cut and has_rivals and (len(visit.path) > 1 or not _is_flat(losses))
+        is_only_cut = has_rivals and (len(visit.path) > 1 or not _is_flat(losses))
         return not is_said and not is_only_cut and _has_place(visit, back) and back.takes_parameter(visit)
 
     def has_description(visit: Visit, node: Node) -> bool:

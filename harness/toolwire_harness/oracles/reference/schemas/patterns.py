@@ -110,8 +110,8 @@ def refuses_bracket_in_class(pattern: str, _: bool) -> bool:
 def needs_regular_patterns(pattern: str, _: bool) -> Breaks:
     """In doubt are unusual tokens, and a repeat of an anchor or of a repeat."""
     words = tokens(pattern)
-    names = [word for word in words if word.startswith("(?<")]
-    if len(set(names)) < len(names) or any(map(_DISPUTED.fullmatch, words)) or _has_inner_anchor(words):
+    names, marks = [word for word in words if word.startswith("(?<")], _outline(words)
+    if len(set(names)) < len(names) or any(map(_DISPUTED.fullmatch, words)) or _has_inner_anchor(marks):
         return True
     unusual = (
         before[0] in "(|^$" or (_REPEAT.fullmatch(before) and word != "?")
@@ -119,11 +119,10 @@ def needs_regular_patterns(pattern: str, _: bool) -> Breaks:
         else not _EVERYDAY.fullmatch(word)
         for before, word in pairwise(["(", *words])
     )
-    return doubt_if(any(unusual) or re.search(r"[*?]{3}", _outline(words)))
+    return doubt_if(any(unusual) or re.search(r"[*?]{3}", marks))
 
 
-def _has_inner_anchor(words: list[str]) -> bool:
-    marks = _outline(words)
+def _has_inner_anchor(marks: str) -> bool:
     repeated = (marks[start:end] for start, end in _groups(marks) if marks[end:].startswith(("*", "?")))
     mirrored = marks[::-1].translate(str.maketrans("()^$", ")($^"))
     return any("^" in it for it in repeated) or _starts_late(marks) or _starts_late(mirrored)
