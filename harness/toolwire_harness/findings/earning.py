@@ -73,3 +73,5 @@ def _unjudged(name: str, tallies: list[Tally]) -> Iterator[str]:
     if not judged or judged < _LEAST_SHARE * (judged + obstacles.total()):
         why = next((reason for reason, _ in (obstacles or abstained).most_common()), "it got no input")
         yield f"{name} was not exercised: {why}"
+    elif (unread := abstained[reasons.UNREADABLE]) > judged:
+        yield f"{name} was not exercised: {reasons.UNREADABLE} in {unread:,} trials, and {judged:,} were judged"

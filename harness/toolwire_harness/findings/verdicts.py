@@ -10,6 +10,7 @@ SUBJECT_FAILED = "the subject failed"
 OLD_VERSION_FAILED = "the old version failed"
 TRADED = "the change mends another failure on the same input"
 CANNOT_BE_HELD = "the subject cannot be held to this law"
+UNREADABLE = "the validators cannot read the wire schema"
 
 
 @dataclass

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from toolwire_harness.findings.finding import Failure, Finding
 from toolwire_harness.findings.report import Report
 from toolwire_harness.findings.storage import Store
+from toolwire_harness.findings.verdicts import UNREADABLE
 from toolwire_harness.laws.facts import Facts
 from toolwire_harness.laws.search import Search
 from toolwire_harness.subjects.subject import Ability
@@ -30,7 +31,7 @@ class Abstention(NamedTuple):
     reason: str
 
 
-UNREADABLE_WIRE = Abstention("the validators cannot read the wire schema")
+UNREADABLE_WIRE = Abstention(UNREADABLE)
 NOTHING_DECLARED = Abstention("which keys a malformed original declares depends on its repair")
 NO_ARGUMENT = Abstention("no valid argument was found")
 

@@ -38,7 +38,8 @@ _TRIED = {
     "tool_lists": "tool lists",
 }
 _LINES = {
-    "Inclusion": {name: name.replace("_", " ") for name in (*STANDINGS, "failed")},
+    "Inclusion": {name: name.replace("_", " ") for name in STANDINGS}
+    | {"failed": "narrowed or without a usable schema"},
     "From Hypothesis": {
         "hypothesis_schemas": "schemas",
         "hypothesis_arguments": "arguments by hypothesis-jsonschema",

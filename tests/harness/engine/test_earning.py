@@ -72,6 +72,15 @@ def test_a_subject_that_declines_nearly_everything_does_not_pass():
     assert report.inconclusive == "the subject was not exercised: the subject declined"
 
 
+@pytest.mark.parametrize(("unreadable", "passes"), [(1, True), (3, False)])
+def test_a_law_that_could_not_read_most_results_does_not_pass(unreadable, passes):
+    garbling = in_process(lambda schema: schema or {"type": "thing"})
+    report = outcome(
+        garbling, [SCHEMA] * 2 + [[SchemaTrial({}, TARGET)]] * unreadable, laws=("widening",)
+    ).report
+    assert (report.findings, report.passed) == ([], passes)
+
+
 def test_a_target_for_which_nothing_was_converted_does_not_pass(tmp_path):
     report = outcome(IDENTITY).report
     report.score("gemini")

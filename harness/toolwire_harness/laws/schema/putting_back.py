@@ -95,7 +95,8 @@ class PuttingBack:
             family = next((words for words in _BOUNDS if keyword in words), ())
             if any(word in it for it in visit.nodes if it is not node for word in family):
                 return
-            part = part | {word: node[word] for word in family if word in node}
+            gone = (word for word in family if not any(word in home for home in visit.homes))
+            part = part | {word: node[word] for word in gone if word in node}
         if keyword == "additionalProperties" and self._target.closes_by_default:
             return
         is_branch = any(union in it for it in visit.nodes for union in UNIONS if it is not node)

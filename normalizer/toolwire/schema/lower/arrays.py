@@ -12,6 +12,7 @@ from toolwire.schema.model.document import Node, Schema, is_exact
 from toolwire.schema.model.keywords import ASSERTIONS, PROSE, TYPE_NAMES
 from toolwire.schema.model.typesets import declared_types, is_unconstrained
 from toolwire.schema.model.values import distinct
+from toolwire.schema.prose.wording import described_as
 
 
 def fit_items(node: Node, context: Context) -> None:
@@ -83,7 +84,7 @@ def _drop_items(node: Node, context: Context) -> None:
         context.log.exact("keyword-dropped", node, message)
     else:
         note = context.note(lost, lost).replace("Items", "Later items", 1)
-        if isinstance(items := lost["items"], Node) and (text := items.get("description")):
+        if text := described_as(lost["items"], context.definitions):
             note = note if text in note else f"{note} Each of them: {text}".lstrip()
         context.log.lossy("keyword-dropped", node, message, note)
 

@@ -150,7 +150,9 @@ def describe(
 def described_as(schema: Any, definitions: Definitions) -> str:
     """The author's description of a schema, or of what it refers to, with the words for what it has lost."""
     notes = getattr(schema, "notes", ())
-    if isinstance(schema, dict) and "description" not in schema:
+    for _ in range(_MOST_LEVELS):
+        if not isinstance(schema, dict) or "description" in schema:
+            break
         schema = definitions.get(schema.get("$ref", ""))
     return one_line(" ".join([schema.get("description", "") if isinstance(schema, dict) else "", *notes]))
 
