@@ -36,7 +36,7 @@ def fit_items(node: Node, context: Context) -> None:
     ):
         node["items"] = Node(node.origin)
         node.become({keyword: node[keyword] for keyword in order if keyword in node} | node)
-        if "unevaluatedItems" in context.keywords_used:
+        if context.is_watched(node, "unevaluatedItems"):
             context.log.lossy("items-added", node, "added `items`, which `unevaluatedItems` counts")
         else:
             context.log.exact("items-added", node, "added `items` that accept anything")

@@ -47,7 +47,7 @@ def complete(node: Node, place: str, context: Context) -> bool:
     elif may_refer and is_unconstrained(node):
         node["$ref"] = context.anything_ref
         message = "refers to a definition that accepts any value"
-        if place in (*UNIONS, "$defs") and "unevaluatedItems" in context.keywords_used:
+        if context.is_watched(node, "unevaluatedItems"):
             context.log.lossy("type-completed", node, f"{message}, whose `items` count as evaluated")
         else:
             context.log.exact("type-completed", node, message)

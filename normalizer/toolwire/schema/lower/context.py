@@ -6,7 +6,7 @@ from functools import cached_property
 
 from toolwire.schema.model.document import ROOT, Document, Log, Node, Schema, refs_in
 from toolwire.schema.model.graph import components
-from toolwire.schema.model.keywords import HOLDS_SCHEMAS, IN_PLACE, descendants
+from toolwire.schema.model.keywords import HOLDS_SCHEMAS, IN_PLACE, UNEVALUATED, descendants
 from toolwire.schema.model.typesets import Types, anything_definition, possible_types
 from toolwire.schema.prose import wording
 from toolwire.targets import Target
@@ -40,6 +40,8 @@ class Context:
         self.properties_seen = 0
         # The definitions whose text is being lowered above the current node. Inlining one again would not end.
         self.open_refs: frozenset[str] = frozenset()
+        # The `unevaluated*` keywords that may stand above the current node and judge the same value.
+        self.watchers = frozenset(UNEVALUATED)
         self.inlined = Counter[str]()
         # For a target that refuses `description`: each text with the pointer of its node.
         self.descriptions: dict[tuple[str, str], None] = {}
@@ -63,6 +65,10 @@ class Context:
 
     def note(self, node: Node, keywords: Iterable[str]) -> str:
         return wording.note(node, keywords, self.definitions)
+
+    def is_watched(self, node: Node, keyword: str) -> bool:
+        """Whether this `unevaluated*` may count what the current node declares."""
+        return keyword in node or (keyword in self.watchers and keyword in self.keywords_used)
 
     def is_anything(self, ref: str) -> bool:
         return bool(self.definitions.get(ref) == anything_definition(ref))

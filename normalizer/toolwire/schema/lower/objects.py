@@ -41,7 +41,7 @@ def declare_required(node: Node, context: Context) -> None:
     node["properties"] = properties | dict.fromkeys(missing, rest if inherits else True)
     message = f"declared {len(missing)} required name(s), the first {missing[0]!r}"
     unguarded = inherits or (isinstance(rest, Node) and rest.exact and is_unconstrained(rest))
-    if unguarded and "unevaluatedProperties" not in context.keywords_used:
+    if unguarded and not context.is_watched(node, "unevaluatedProperties"):
         context.log.exact("required-declared", node, message)
     else:
         context.log.lossy("required-declared", node, message)

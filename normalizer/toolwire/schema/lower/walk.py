@@ -25,7 +25,14 @@ from toolwire.schema.lower.translate import translate
 from toolwire.schema.model.closing import is_tolerant
 from toolwire.schema.model.document import MAX_LEVELS, ROOT, Document, Log, Node, Schema, is_exact
 from toolwire.schema.model.graph import leading_to
-from toolwire.schema.model.keywords import HOLDS_SCHEMAS, UNIONS, descendants, map_subschemas
+from toolwire.schema.model.keywords import (
+    HOLDS_SCHEMAS,
+    IN_PLACE,
+    UNEVALUATED,
+    UNIONS,
+    descendants,
+    map_subschemas,
+)
 from toolwire.schema.prose.guidance import descriptions
 from toolwire.targets import Target
 
@@ -89,13 +96,17 @@ class _Lowering:
         widened = [ref for ref, schema in lowered.everything().items() if not is_exact(schema)]
         return leading_to(widened, self._uses) & lowered.definitions.keys()
 
-    def _schema(self, schema: Schema, place: str, parent_origin: str = "") -> Schema:
+    def _schema(self, schema: Schema, place: str, parent: Node | None = None) -> Schema:
         if isinstance(schema, Node) and schema.verbatim is not None and self._still_conforms(schema):
             return schema
         context = self.context
-        open_refs = context.open_refs
+        open_refs, watchers = context.open_refs, context.watchers
         context.level += 1
-        origin = schema.origin if isinstance(schema, Node) else parent_origin
+        if parent is not None:
+            context.watchers = (
+                watchers.union(parent.keys() & UNEVALUATED) if place in IN_PLACE else frozenset()
+            )
+        origin = schema.origin if isinstance(schema, Node) else "" if parent is None else parent.origin
         shaped = schema
         if schema is True and booleans.is_refused(place, context.target):
             shaped = booleans.spelled_true(origin, context.log)
@@ -106,7 +117,7 @@ class _Lowering:
         if isinstance(shaped, Node):
             self._finish(shaped, place)
         context.level -= 1
-        context.open_refs = open_refs
+        context.open_refs, context.watchers = open_refs, watchers
         return shaped
 
     def _still_conforms(self, node: Node) -> bool:
@@ -159,7 +170,7 @@ class _Lowering:
         """Returns the union, if there is one, that has no live branch."""
         for union in UNIONS:
             if union in node:
-                lowered = [self._schema(branch, union, node.origin) for branch in node[union]]
+                lowered = [self._schema(branch, union, node) for branch in node[union]]
                 if not unions.keep_live(node, union, lowered, self.context):
                     return union
         return None
@@ -175,7 +186,7 @@ class _Lowering:
         opening.give_items(node, context)
         before = node.holding(node)
         for keyword in [keyword for keyword in node if keyword in HOLDS_SCHEMAS and keyword not in UNIONS]:
-            lower_child = partial(self._schema, place=keyword, parent_origin=node.origin)
+            lower_child = partial(self._schema, place=keyword, parent=node)
             if keyword == "properties":
                 node[keyword] = objects.lowered_fields(node[keyword], lower_child, context)
             else:
