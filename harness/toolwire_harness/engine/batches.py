@@ -146,16 +146,19 @@ def _put_to_laws(part: Part, known: list[Facts[Any]], stored: bool) -> None:
 def _judge(part: Part, facts: Facts[Any]) -> list[Failure]:
     """Also counts the verdicts, and who else had a part in this trial."""
     judgement, counts, gating = Judgement(facts), part.report.counts, part.report.gating
-    verdicts = judgement.verdicts()
+    verdicts, kind = judgement.verdicts(), kind_of(facts.trial).name
     for law, failures, abstention in verdicts:
-        part.report.verdicts.of(kind_of(facts.trial).name, law).count(bool(failures), abstention)
+        part.report.verdicts.of(kind, law).count(bool(failures), abstention)
     gating.declined += facts.declined
+    if facts.needs_work:
+        counts[f"{kind}_to_mend_{'declined' if facts.declined else 'taken'}"] += 1
     gating.allowed += facts.has_allowed_narrowing
     if facts.against:
         about = constructs(facts.trial.schema) if isinstance(facts.trial, SchemaTrial) else frozenset()
         gating.note_old_version(judgement.old_faults(), judgement.mended, about, part.reach)
-    if facts.against and facts.output is not None:
-        counts["old_version_silent" if facts.against.output is None else "old_version_answers"] += 1
+    if facts.against and facts.is_readable:
+        where = "old_version_answers" if facts.against.is_readable else "old_version_silent"
+        counts.update({where: 1, f"narrowed_where_{where}": int(judgement.narrows())})
     if facts.bench.subject.terms.validator:
         validator = facts.bench.all_oracles[-1]
         for oracle, complaint in vars(facts).get("complaints", ()):  # only if a law has asked for them

@@ -35,8 +35,18 @@ def shortfalls(
         yield f"{counts['stalled']:,} of the inputs took too long to judge"
     if asked.old_version:
         yield from _too_silent("the old version", counts["old_version_answers"], counts["old_version_silent"])
+    if (unseen := counts["narrowed_where_old_version_silent"]) and not counts[
+        "narrowed_where_old_version_answers"
+    ]:
+        yield (
+            f"the subject narrows only where the old version has no readable answer ({unseen:,} times): "
+            "run it without --against to see how"
+        )
     for name, kind in asked.subjects:
         yield from _unjudged(name, [tally for (of, _), tally in tallies.items() if of == kind])
+        declined, taken = counts[f"{kind}_to_mend_declined"], counts[f"{kind}_to_mend_taken"]
+        if taken < _LEAST_SHARE * (taken + declined):
+            yield f"{name} was not exercised: of the {kind} that needed work, it declined {declined:,}"
     for law in asked.laws:
         yield from _unjudged(f"the law {law}", [tally for (_, of), tally in tallies.items() if of == law])
     if asked.validator:

@@ -1,7 +1,8 @@
 """What is known of one trial. Each fact is worked out when a law first asks for it."""
 
+from copy import copy
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from toolwire_harness.laws.bench import Bench
 from toolwire_harness.oracles.oracle import Oracle
@@ -30,6 +31,16 @@ class Facts(Generic[T]):
         raise NotImplementedError
 
     @property
+    def is_readable(self) -> bool:
+        """Whether there is an output, and the judges can read it."""
+        return self.output is not None
+
+    @property
+    def needs_work(self) -> bool:
+        """Whether the target refuses the input as it is."""
+        return False
+
+    @property
     def declined(self) -> bool:
         """Whether the subject said that it does not take this trial."""
         return False
@@ -38,6 +49,12 @@ class Facts(Generic[T]):
     def delay(self) -> int:
         """How many ordinary trials could have run in the time that the subject wasted on this one."""
         return 0
+
+    def alone(self) -> Self:
+        """The same facts, without the other version."""
+        facts = copy(self)
+        facts.against = None
+        return facts
 
     def asks(self, oracle: Oracle) -> bool:
         return (self.asks_slow_oracles or not oracle.slow) and oracle.applies(self.trial)

@@ -18,6 +18,7 @@ from toolwire_harness.laws.codec.kind import CODECS
 from toolwire_harness.laws.facts import Facts
 from toolwire_harness.laws.history.kind import HISTORIES
 from toolwire_harness.laws.law import Abstention, Kind, Law, Problem
+from toolwire_harness.laws.schema import widening
 from toolwire_harness.laws.schema.facts import SchemaFacts
 from toolwire_harness.laws.schema.kind import SCHEMAS
 from toolwire_harness.laws.tools.kind import TOOL_LISTS
@@ -108,7 +109,15 @@ class Judgement:
         facts, old = self._facts, self._facts.against
         if not (old and facts.declined) or old.output is None:
             return False
-        return not failures(facts_of(old.bench, old.trial, old.effort))
+        return not failures(old.alone())
+
+    def narrows(self) -> bool:
+        """Whether the new version does. Where the old one answers, an allowed narrowing counts too."""
+        facts = self._facts
+        if widening.LAW not in laws_for(facts) or not isinstance(facts, SchemaFacts):
+            return False
+        is_seen = facts.evidence.narrowed is not None
+        return is_seen and bool(facts.against.is_readable or failures(facts.alone(), [widening.LAW.name]))
 
     def _less_trades(self, verdict: Verdict) -> Verdict:
         if not verdict.failures:

@@ -27,6 +27,7 @@ from toolwire_harness.workers.outcome import Declined
 LEAN = Effort(instances=9, proof=0).with_extras(0)
 TARGET = get_target("openai")
 SCHEMA = [SchemaTrial({"type": "object", "properties": {"a": {"type": "string"}}}, TARGET)]
+CLOSED = {"additionalProperties": False}
 IDENTITY = in_process(lambda schema: schema)
 VALIDATOR = f"""{sys.executable} -c 'for _ in open(0): print("{{}}", flush=True)'"""
 
@@ -56,6 +57,31 @@ def test_an_old_version_that_never_answers_earns_nothing(error):
     refusing = in_process(lambda schema: schema | {"maxProperties": 0})
     report = outcome(replace(refusing, against=in_process(raising(error))), laws=("widening",)).report
     assert report.inconclusive == "the old version was not exercised: it answered 0 of 1 times"
+
+
+def test_an_old_version_whose_schemas_cannot_be_read_earns_nothing():
+    report = outcome(replace(IDENTITY, against=in_process(lambda schema: schema | {"required": True}))).report
+    assert report.inconclusive == "the old version was not exercised: it answered 0 of 1 times"
+
+
+@pytest.mark.parametrize(
+    ("added", "allowed", "passes"),
+    [({}, (), True), (CLOSED, (), False), (CLOSED, ("closed-objects",), True)],
+)
+def test_a_fix_of_a_crash_may_not_bring_the_first_narrowing(added, allowed, passes):
+    old = in_process(lambda schema: schema if "properties" in schema else raising(KeyError())())
+    new = in_process(lambda schema: schema if "properties" in schema else schema | added)
+    bare = [SchemaTrial({"type": "object"}, TARGET, hints=({"a": 1},))]
+    report = outcome(replace(new, against=old), [SCHEMA, bare], allowed=allowed).report
+    assert (report.findings, report.passed) == ([], passes)
+
+
+def test_a_subject_that_declines_all_that_needs_work_does_not_pass():
+    idle = in_process(lambda schema: schema or raising(Declined())())
+    report = outcome(idle, [SCHEMA, [SchemaTrial({}, TARGET)]]).report
+    assert (
+        report.inconclusive == "the subject was not exercised: of the schemas that needed work, it declined 1"
+    )
 
 
 @pytest.mark.parametrize(("histories", "why"), [(0, "it got no input"), (1, "the subject declined")])

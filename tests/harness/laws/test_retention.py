@@ -58,6 +58,12 @@ def test_what_the_target_takes_must_stay(schema, wire, cause):
     assert cause in lost(schema, wire)
 
 
+@pytest.mark.parametrize(("words", "causes"), [("", set()), ("Also: required.", {"description lost"})])
+def test_a_refused_parameter_owes_its_description_only_where_words_stand_in_for_it(words, causes):
+    schema = {"type": "object", "properties": {"required": STRING | {"description": "Its name."}}}
+    assert lost(schema, obj() | {"description": words}, target="moonshot") == causes
+
+
 def test_what_the_target_refuses_may_go():
     schema = obj(n=INTEGER | {"multipleOf": 5})
     assert lost(schema, obj(n=INTEGER), "moonshot-ultra") == set()
@@ -101,7 +107,7 @@ def test_taking_back_a_narrowing_is_no_loss():
 def test_a_loss_is_no_finding_where_the_old_output_was_refused():
     schema = obj(n=INTEGER | {"multipleOf": 5})
     found = verdict(schema, obj(n=INTEGER), "moonshot-ultra", old=schema)
-    assert (found.failures, found.abstention) == ((), "the old version's output breaks a rule of the target")
+    assert (found.failures, found.abstention) == ((), "the old version gave no schema that the target takes")
 
 
 @pytest.mark.parametrize(

@@ -126,6 +126,10 @@ class HistoryFacts(Facts[HistoryTrial]):
             return None
 
     @property
+    def needs_work(self) -> bool:
+        return bool(self.faults(self.before))
+
+    @property
     def declined(self) -> bool:
         try:
             _ = self.repairs

@@ -52,6 +52,14 @@ class SchemaFacts(Facts[SchemaTrial]):
         return self.outcome.wire
 
     @property
+    def is_readable(self) -> bool:
+        return self.output is not None and self.wire.judge is not None
+
+    @property
+    def needs_work(self) -> bool:
+        return self.original_fault is not None
+
+    @property
     def declined(self) -> bool:
         return self.outcome.declined
 

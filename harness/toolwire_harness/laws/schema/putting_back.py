@@ -93,10 +93,13 @@ class PuttingBack:
         if self._target.needs_plain_bounds or self._target.refuses_contradictions:
             # An engine refuses bounds for what they say together, and then neither has the better claim.
             family = next((words for words in _BOUNDS if keyword in words), ())
-            if any(word in it for it in visit.nodes if it is not node for word in family):
+            part = part | {word: node[word] for word in family if word in node}
+            is_rivalled = any(word in it for it in visit.nodes if it is not node for word in family)
+            partners = part.keys() - {keyword}
+            if is_rivalled or any(
+                it[word] != part[word] for it in visit.homes for word in partners & it.keys()
+            ):
                 return
-            gone = (word for word in family if not any(word in home for home in visit.homes))
-            part = part | {word: node[word] for word in gone if word in node}
         if keyword == "additionalProperties" and self._target.closes_by_default:
             return
         is_branch = any(union in it for it in visit.nodes for union in UNIONS if it is not node)

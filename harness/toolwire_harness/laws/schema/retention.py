@@ -74,9 +74,11 @@ def needless_losses(facts: SchemaFacts, losses: Losses) -> Iterator[Remark]:
         return not is_said and not is_only_cut and _has_place(visit, back) and back.takes_parameter(visit)
 
     def has_description(visit: Visit, node: Node) -> bool:
-        is_own = visit.slot == "properties" and node is visit.nodes[0]
+        is_own = visit.slot == "properties" and node is visit.nodes[0] and _has_place(visit, back)
         is_held = _is_first(visit, node) and visit.homes and any(node is it for it in visit.binding)
-        return is_owed(visit) and bool(is_held or (is_own and _has_place(visit, back)))
+        # A parameter that the target refuses may go with its description, unless words stand in for it.
+        has_owner = is_own and (losses.words.names(str(visit.path[-1])) or back.takes_parameter(visit))
+        return is_owed(visit) and bool(is_held or has_owner)
 
     yield from _problems(
         losses,
@@ -118,7 +120,7 @@ def _has_place(visit: Visit, back: PuttingBack) -> bool:
 def _lost_since(old: SchemaFacts, losses: Losses) -> Iterator[Remark]:
     before = old.wire.judge if old.output and not old.wire.flaw else None
     if before is None or first_fault(old.sent_text, old.trial.target):
-        yield Abstention("the old version's output breaks a rule of the target")
+        yield Abstention("the old version gave no schema that the target takes")
         return
     words = Words(before.index, old.outcome.guidance)
 

@@ -75,8 +75,8 @@ def _check(facts: SchemaFacts) -> Iterator[Remark]:
     if wire is None:
         yield UNREADABLE_WIRE
         return
-    if old and (old.output is None or old.wire.judge is None):
-        yield Abstention("the validators cannot read the old version's wire schema")
+    if old and not old.is_readable:
+        yield Abstention("the old version gave no schema that the validators can read")
     elif facts.evidence.narrowed is not None or facts.trial.must_accept:
         yield from _rejected(facts, wire)
     elif facts.evidence.standing == "vacuous" and not facts.same:
