@@ -189,7 +189,7 @@ class Target(CodecRules):
         False,
         "pattern-feature",
         "A pattern has only characters, groups, choices and repeats, in the syntax that engines agree on. Its anchors "
-        "stand at its ends, and in no repeat.",
+        "stand at its ends, and in no repeat. Choices that end in `$` are not all the same.",
     )
     needs_anchored_patterns: bool = rule(
         False, "pattern-feature", "A pattern has `^` and `$` around the whole, and nowhere else."

@@ -47,6 +47,7 @@ class Context:
         self.descriptions: dict[tuple[str, str], None] = {}
         self._spent = 0
         self._weights: dict[str, int] = {}
+        self._referenced_types: dict[bool, dict[str, Types]] = {}
 
     def afford(self, cost: int) -> bool:
         """Pay for a copy, if the budget allows it."""
@@ -60,8 +61,13 @@ class Context:
             self._weights[ref] = weight(self.definitions[ref])
         return self._weights[ref]
 
-    def types_of(self, schema: Schema) -> Types:
-        return possible_types(schema, self._referenced_types)
+    def types_of(self, schema: Schema, *, by_members: bool = True) -> Types:
+        """Without `by_members`, an `enum` or `const` implies no type."""
+        if by_members not in self._referenced_types:
+            types = self._referenced_types[by_members] = {}
+            for ref in components({ref: refs_in(it, IN_PLACE) for ref, it in self.definitions.items()}):
+                types[ref] = possible_types(self.definitions[ref], types, by_members)
+        return possible_types(schema, self._referenced_types[by_members], by_members)
 
     def note(self, node: Node, keywords: Iterable[str]) -> str:
         return wording.note(node, keywords, self.definitions)
@@ -106,13 +112,6 @@ class Context:
     @cached_property
     def _budget(self) -> int:
         return _FREE_COPYING + 2 * sum(map(weight, self.document.everything().values()))
-
-    @cached_property
-    def _referenced_types(self) -> dict[str, Types]:
-        types: dict[str, Types] = {}
-        for ref in components({ref: refs_in(schema, IN_PLACE) for ref, schema in self.definitions.items()}):
-            types[ref] = possible_types(self.definitions[ref], types)
-        return types
 
     @cached_property
     def anything_ref(self) -> str:

@@ -158,12 +158,11 @@ def _siblings_clash(node: Node, context: Context) -> bool:
     definition = context.definitions[node["$ref"]]
     unions = sum(union in part for part in (node, definition) if isinstance(part, Node) for union in UNIONS)
     # Only one union may stay, and members may be refused. Whatever they imply goes with them.
-    unsure = {*UNIONS} if context.target.refuses("allOf") and unions > 1 else set()
-    unsure.update(() if context.target.needs_types else ("enum", "const"))
-    if isinstance(definition, Node) and not unsure.isdisjoint(definition):
-        implying = definition.holding((key, value) for key, value in definition.items() if key not in unsure)
+    if isinstance(definition, Node) and context.target.refuses("allOf") and unions > 1:
+        implying = definition.holding((key, value) for key, value in definition.items() if key not in UNIONS)
+    implied = context.types_of(implying, by_members=context.target.needs_types)
     # A target that accepts nothing implies every type, but may lose the keyword that makes it so.
-    if "type" in node and frozenset() < context.types_of(implying) <= declared_types(node):
+    if "type" in node and frozenset() < implied <= declared_types(node):
         del node["type"]
         context.log.exact("keyword-dropped", node, "removed `type`, which the reference's target implies")
     return _has_refused_siblings(node, context)

@@ -22,6 +22,7 @@ from toolwire.schema.model.regex import (
     Ranges,
     complement,
     items_in,
+    meaning,
     parse,
     written,
 )
@@ -79,7 +80,8 @@ def _from_edge(items: list[Item], anchor: str, *, pad: bool) -> list[Item]:
 
 
 def _spelled(choices: Choices, target: Target) -> Choices:
-    return [[_spelled_item(item, target) for item in items] for items in choices]
+    different = {meaning(items): items for items in choices}.values()
+    return [[_spelled_item(item, target) for item in items] for items in different]
 
 
 def _spelled_item(item: Item, target: Target) -> Item:

@@ -15,6 +15,7 @@ from toolwire.schema.model.regex import (
     holds,
     items_in,
     lengths,
+    meaning,
     merged,
     parse,
 )
@@ -57,12 +58,21 @@ def refusal(pattern: str, target: Target) -> str | None:
         return "the pattern must have `^` and `$` around the whole, and nowhere else"
     if _has_inner_anchor(choices, "^$"):
         return "the pattern has an anchor inside a repeat, or between characters"
+    groups = (item.atom.choices for item in items_in(choices) if isinstance(item.atom, Group))
+    if any(map(_repeats_its_end, (choices, *groups))):
+        return "the pattern has the same choice twice, each with its own `$`"
     return next(_refusals(choices, target), None) or next(_of_escapes(choices, target), None)
 
 
 def is_anchored(choices: Choices) -> bool:
     anchors = [item for item in items_in(choices) if isinstance(item.atom, str)]
     return len(choices) == 1 and anchors == choices[0][:1] + choices[0][-1:] == [Item("^"), Item("$")]
+
+
+def _repeats_its_end(choices: Choices) -> bool:
+    """An engine takes out what such choices share, and `$` then no longer stands at the end."""
+    is_ended = len(choices) > 1 and any(item.atom == "$" for item in items_in(choices[:1]))
+    return is_ended and len(set(map(meaning, choices))) == 1
 
 
 def _has_inner_anchor(choices: Choices, edges: str) -> bool:

@@ -136,6 +136,20 @@ def written(choices: Choices) -> str:
     return "|".join("".join(_written(item.atom) + item.repeat for item in items) for items in choices)
 
 
+def meaning(items: list[Item]) -> tuple[object, ...]:
+    """The same for two choices that differ only in how they spell characters, groups and repeats."""
+    said: list[object] = []
+    for item in items:
+        atom, counts = item.atom, (item.least, item.most)
+        if not isinstance(atom, Group):
+            said.append((atom if isinstance(atom, str) else atom.ranges or atom.text, counts))
+        elif len(atom.choices) == 1 and counts == (1, 1):
+            said += meaning(atom.choices[0])
+        else:
+            said.append((tuple(map(meaning, atom.choices)), counts))
+    return tuple(said)
+
+
 def items_in(choices: Choices) -> Iterator[Item]:
     for items in choices:
         for item in items:

@@ -42,7 +42,7 @@ def is_unconstrained(schema: Any) -> bool:
     return schema if isinstance(schema, bool) else ASSERTIONS.isdisjoint(schema)
 
 
-def possible_types(schema: Any, referenced: Mapping[str, Types]) -> Types:
+def possible_types(schema: Any, referenced: Mapping[str, Types], by_members: bool = True) -> Types:
     """The types that a well-formed schema may accept. It accepts no other."""
     if isinstance(schema, bool):
         return TYPE_NAMES if schema else frozenset()
@@ -50,15 +50,15 @@ def possible_types(schema: Any, referenced: Mapping[str, Types]) -> Types:
     if "not" in schema and is_unconstrained(schema["not"]) and getattr(schema["not"], "exact", True):
         return frozenset()
     types = declared_types(schema)
-    if (members := members_of(schema)) is not None:
+    if by_members and (members := members_of(schema)) is not None:
         types = as_types(kind for kind in map(type_of, members) if kind in types)
     if "$ref" in schema:
         types &= referenced.get(schema["$ref"], TYPE_NAMES)
     for member in schema.get("allOf", ()):
-        types &= possible_types(member, referenced)
+        types &= possible_types(member, referenced, by_members)
     for union in UNIONS:
         if union in schema:
-            types &= frozenset().union(*[possible_types(branch, referenced) for branch in schema[union]])
+            types &= frozenset().union(*[possible_types(it, referenced, by_members) for it in schema[union]])
     return types
 
 

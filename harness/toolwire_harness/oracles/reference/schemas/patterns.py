@@ -27,6 +27,7 @@ _DISPUTED = re.compile(
     r"\(\?<?[=!]|\(\?[a-z]|\\[0-9AbBhkz]|\\c.|\[(?:\\.|[^\\])*(?:\[|\\b).*|\[.*\\[dws]-[^\]].*"
     r"|\[.*(?:&&|~~).*|[]{}]|\[\^?\]"
 )
+_TWINS = re.compile(r"([^$]{0,99}\$.{0,99})\|\1")
 _ESCAPED_IN_JSON = '"\\' + "".join(map(chr, range(32)))
 _OPERATORS = "$()*+.?[]^{|}"
 
@@ -108,7 +109,7 @@ def refuses_bracket_in_class(pattern: str, _: bool) -> bool:
 
 
 def needs_regular_patterns(pattern: str, _: bool) -> Breaks:
-    """In doubt are unusual tokens, and a repeat of an anchor or of a repeat."""
+    """In doubt are unusual tokens, a repeat of an anchor or of a repeat, and choices of one shape that hold `$`."""
     words = tokens(pattern)
     names, marks = [word for word in words if word.startswith("(?<")], _outline(words)
     if len(set(names)) < len(names) or any(map(_DISPUTED.fullmatch, words)) or _has_inner_anchor(marks):
@@ -119,7 +120,7 @@ def needs_regular_patterns(pattern: str, _: bool) -> Breaks:
         else not _EVERYDAY.fullmatch(word)
         for before, word in pairwise(["(", *words])
     )
-    return doubt_if(any(unusual) or re.search(r"[*?]{3}", marks))
+    return doubt_if(any(unusual) or re.search(r"[*?]{3}", marks) or _TWINS.search(re.sub("[()?]", "", marks)))
 
 
 def _has_inner_anchor(marks: str) -> bool:
