@@ -1,6 +1,7 @@
 import enum
 from collections import OrderedDict
 
+import jsonschema
 import pytest
 
 import toolwire
@@ -96,3 +97,11 @@ def test_a_value_that_is_not_json_is_named(schema, cause):
     for function in (toolwire.normalize, toolwire.check):
         with pytest.raises(toolwire.InputError, match=cause):
             function(schema, target="moonshot")
+
+
+def test_a_recursive_reference_without_an_anchor_stays_in_its_own_resource():
+    nested = {"$id": "nested", "type": "array", "items": {"$recursiveRef": "#"}}
+    schema = {"$schema": "https://json-schema.org/draft/2019-09/schema", "properties": {"a": nested}}
+    wire = jsonschema.Draft202012Validator(toolwire.normalize(schema, target="anthropic").schema)
+    assert wire.is_valid({"a": [[]]})
+    assert not wire.is_valid({"a": [{}]})
