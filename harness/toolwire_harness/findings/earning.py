@@ -35,9 +35,8 @@ def shortfalls(
         yield f"{counts['stalled']:,} of the inputs took too long to judge"
     if asked.old_version:
         yield from _too_silent("the old version", counts["old_version_answers"], counts["old_version_silent"])
-    if (unseen := counts["narrowed_where_old_version_silent"]) and not counts[
-        "narrowed_where_old_version_answers"
-    ]:
+    unseen = counts["narrowed_where_old_version_silent"]
+    if unseen and not counts["narrowed_where_old_version_answers"]:
         yield (
             f"the subject narrows only where the old version has no readable answer ({unseen:,} times): "
             "run it without --against to see how"

@@ -74,11 +74,13 @@ def needless_losses(facts: SchemaFacts, losses: Losses) -> Iterator[Remark]:
         return not is_said and not is_only_cut and _has_place(visit, back) and back.takes_parameter(visit)
 
     def has_description(visit: Visit, node: Node) -> bool:
+        if not is_owed(visit):
+            return False
+        if _is_first(visit, node) and visit.homes and any(node is it for it in visit.binding):
+            return True
         is_own = visit.slot == "properties" and node is visit.nodes[0] and _has_place(visit, back)
-        is_held = _is_first(visit, node) and visit.homes and any(node is it for it in visit.binding)
         # A parameter that the target refuses may go with its description, unless words stand in for it.
-        has_owner = is_own and (losses.words.names(str(visit.path[-1])) or back.takes_parameter(visit))
-        return is_owed(visit) and bool(is_held or has_owner)
+        return is_own and (losses.words.names(str(visit.path[-1])) or back.takes_parameter(visit))
 
     yield from _problems(
         losses,

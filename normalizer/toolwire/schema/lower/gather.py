@@ -154,6 +154,8 @@ def _siblings_clash(node: Node, context: Context) -> bool:
     """Whether assertions beside the `$ref` need it inlined. A `type` that its target implies just goes."""
     if not _has_refused_siblings(node, context):
         return False
+    if "type" not in node:
+        return True
     implying: Schema = Node("", {"$ref": node["$ref"]})
     definition = context.definitions[node["$ref"]]
     unions = sum(union in part for part in (node, definition) if isinstance(part, Node) for union in UNIONS)
@@ -162,7 +164,7 @@ def _siblings_clash(node: Node, context: Context) -> bool:
         implying = definition.holding((key, value) for key, value in definition.items() if key not in UNIONS)
     implied = context.types_of(implying, by_members=context.target.needs_types)
     # A target that accepts nothing implies every type, but may lose the keyword that makes it so.
-    if "type" in node and frozenset() < implied <= declared_types(node):
+    if frozenset() < implied <= declared_types(node):
         del node["type"]
         context.log.exact("keyword-dropped", node, "removed `type`, which the reference's target implies")
     return _has_refused_siblings(node, context)
